@@ -1,0 +1,1 @@
+"""Cases in, one frozen Evaluation out. Statistics only: no files, no wording, no drawing."""

@@ -1,0 +1,50 @@
+"""What the model's mistakes cost, beside the cost of giving one answer every time."""
+
+import numpy as np
+
+from reportgen.core.intervals import Moments
+from reportgen.core.result import Costs
+from reportgen.core.table import Table
+from reportgen.errors import InputError, did_you_mean, quoted
+from reportgen.settings import Settings
+
+
+def _prices(table: Table, settings: Settings) -> dict[tuple[int, int], float]:
+    """By (truth, prediction). Any mistake that is not priced costs 1."""
+    cases = table.cases
+    place = {name: label for label, name in enumerate(cases.classes)}
+    prices = {}
+    for truth, row in settings.costs.items():
+        for name in (truth, *row):
+            if name not in place:
+                raise InputError(f"The costs name {quoted(name)}, which is no class here.{did_you_mean(name, place)}")
+        if row.get(truth):
+            raise InputError(f"The costs put a price on a right answer, {quoted(truth)}. Price mistakes only.")
+        prices |= {(place[truth], place[said]): price for said, price in row.items() if said != truth}
+    if cases.task == "binary" and cases.positive is not None:
+        given = {
+            (cases.positive, 1 - cases.positive): settings.cost_fn,
+            (1 - cases.positive, cases.positive): settings.cost_fp,
+        }
+        prices |= {cell: price for cell, price in given.items() if price is not None}
+    return prices
+
+
+def costs_of(table: Table, settings: Settings) -> Costs | None:
+    prices = _prices(table, settings)
+    if not prices:
+        return None
+    cases, actual = table.cases, table.totals.actual
+    cells = zip(table.truth.tolist(), table.prediction.tolist(), strict=True)
+    moments = Moments.of(np.array([prices.get(cell, float(cell[0] != cell[1])) for cell in cells]), table.mass)
+    always = actual.sum() - actual
+    for (truth, said), price in prices.items():
+        if max(truth, said) < table.classes:
+            always[said] += (price - 1) * actual[truth]
+    has_unpriced = len(prices) < max(table.classes * (table.classes - 1), 2)
+    dearest = max(*prices.values(), float(has_unpriced)) or 1.0
+    cheapest = {cases.classes[label]: float(always[label]) for label in np.argsort(always, kind="stable")[:2]}
+    if cases.task != "binary" or cases.positive is None:
+        return Costs(moments.first, moments.estimate(0, dearest), cheapest)
+    false_alarm, miss = (prices.get((truth, 1 - truth), 1.0) for truth in (1 - cases.positive, cases.positive))
+    return Costs(moments.first, moments.estimate(0, dearest), cheapest, false_alarm, miss)

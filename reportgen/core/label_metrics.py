@@ -1,0 +1,155 @@
+"""The metrics that labels alone support, with their intervals and no-skill references."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from msgspec.structs import replace
+
+from reportgen.core.intervals import TAIL, Draws, Moments, bounded, draw_quantile, share_end
+from reportgen.core.metrics import ACCURACY, Metric, OfLabelSets, OfTotals, Share, needs_scores
+from reportgen.core.result import Counts, Estimate, Metrics, Overall, undefined
+from reportgen.core.table import Table, Totals, amount
+from reportgen.core.tally import Floats
+
+SMALL_CLASS = 10
+MOST_LEANING = 0.1
+"""An average gets no interval when more than this share of it comes from small classes."""
+
+
+def share_bounds(metric: Share, table: Table, tail: float = TAIL) -> tuple[Floats, Floats]:
+    """For every class at once. An F score is bounded through the plain proportion that it is a function of."""
+    top, rest = metric.parts(table.totals)
+    top_square, rest_square = metric.parts(table.squares, power=2)
+    weights = table.pseudo_weights
+    good = np.max([weights[cell] for cell in metric.top], axis=0)
+    bad = np.max([times * weights[cell] for cell, times in metric.rest.items()], axis=0)
+    low = share_end(top, rest + bad, top_square, rest_square + bad**2, tail)
+    high = share_end(top + good, rest, top_square + good**2, rest_square, 1 - tail)
+    return metric.gain * low / (1 + (metric.gain - 1) * low), metric.gain * high / (1 + (metric.gain - 1) * high)
+
+
+def share_estimates(metric: Share, table: Table) -> list[Estimate]:
+    columns = (metric.compute(table.totals), *share_bounds(metric, table), metric.compute(table.chance))
+    return [
+        bounded(value, low, high, chance) if value == value else undefined(metric.why)
+        for value, low, high, chance in zip(*(column.tolist() for column in columns), strict=True)
+    ]
+
+
+def evaluated(metric: Share | OfTotals, totals: Totals, positive: int | None) -> Floats:
+    """One value for each leading entry of the totals."""
+    return metric.compute(totals.only(positive) if metric.of_class and positive is not None else totals)[..., 0]
+
+
+def leans_on_small_classes(metric: Metric, table: Table) -> bool:
+    if not isinstance(metric, OfTotals) or metric.average not in ("macro", "weighted"):
+        return False
+    sizes = table.counts.actual
+    is_balanced = metric.id == "balanced_accuracy"
+    if is_balanced and table.cases.task == "binary":
+        return bool(np.count_nonzero(sizes) < 2)
+    included = sizes > 0 if is_balanced else table.averaged
+    pull = included * (table.totals.actual if metric.average == "weighted" else 1.0)
+    return bool(pull[sizes < SMALL_CLASS].sum() > MOST_LEANING * pull.sum())
+
+
+def bias_shift(metric: Share | OfTotals, value: float, draws: Totals, positive: int | None) -> float:
+    """An average of many small ratios is biased, and draws around it are biased once more."""
+    if not isinstance(metric, OfTotals) or metric.average not in ("macro", "weighted"):
+        return 0.0
+    return 2 * (float(evaluated(metric, draws, positive).mean()) - value)
+
+
+def equals_accuracy(metric: Metric, table: Table) -> bool:
+    is_pooled = isinstance(metric, OfTotals) and (metric.average == "micro" or metric.id == "weighted_recall")
+    return is_pooled and table.cases.sets is None and table.cases.background is None
+
+
+def _drawn_estimate(metric: OfTotals, table: Table, draws: Draws) -> Estimate:
+    positive = table.cases.positive
+    value, chance = (float(evaluated(metric, totals, positive)) for totals in (table.totals, table.chance))
+    if np.isnan(value):
+        lacks_a_class = metric.of_class and not 0 < table.totals.actual[positive] < table.totals.total[0]
+        return undefined("one_class" if lacks_a_class else metric.why)
+    if leans_on_small_classes(metric, table):
+        return Estimate(value, None, None, "small_classes", chance)
+    if metric.id == "kappa" and np.count_nonzero(table.totals.actual) < 2:
+        return Estimate(value, None, None, "one_class", chance)
+    moved = evaluated(metric, table.totals.plus(table.pseudo_totals), positive)
+    shift = bias_shift(metric, value, draws.totals[0], positive)
+
+    def end(pseudo_case: np.intp, share: float) -> float:
+        padded = draws.totals[0].plus(table.pseudo_totals.row(int(pseudo_case)), draws.pseudo)
+        bound = draw_quantile(evaluated(metric, padded, positive), share) - shift
+        return float(np.clip(bound, metric.least, metric.most))
+
+    return bounded(value, end(np.nanargmin(moved), TAIL), end(np.nanargmax(moved), 1 - TAIL), chance)
+
+
+def worst_case_value(metric: OfLabelSets, *tables: Table) -> float:
+    """With hundreds of labels no case gets them all wrong: the worst swaps the largest set for another."""
+    if metric.higher_is_better:
+        return 1.0
+    largest = max(float(max(table.per_cell.actual.max(), table.per_cell.predicted.max(), 1)) for table in tables)
+    return min(1.0, 2 * largest / tables[0].classes)
+
+
+def _label_set_estimate(metric: OfLabelSets, table: Table) -> Estimate:
+    chance = table.chance.pooled()
+    no_skill = None if metric.higher_is_better else float((chance.fn + chance.fp)[0] / chance.total[0] / table.classes)
+    return Moments.of(metric.compute(table.per_cell), table.mass).estimate(0, worst_case_value(metric, table), no_skill)
+
+
+def applicable(metrics: Iterable[Metric], table: Table) -> list[Metric]:
+    cases = table.cases
+    return [
+        metric
+        for metric in metrics
+        if cases.task in metric.tasks
+        and not needs_scores(metric)
+        and (cases.positive is not None or not metric.of_class)
+    ]
+
+
+def label_metrics(table: Table, metrics: Iterable[Metric], effort: float = 1.0) -> Metrics:
+    wanted = applicable(metrics, table)
+    draws = Draws.of(table, effort=effort) if any(isinstance(metric, OfTotals) for metric in wanted) else None
+    exact = share_estimates(ACCURACY, table)[0]
+    estimates = {}
+    for metric in wanted:
+        if equals_accuracy(metric, table):
+            estimates[metric.id] = exact
+        elif isinstance(metric, Share) and metric.of_class:
+            estimates[metric.id] = share_estimates(metric, table)[table.cases.positive or 0]
+        elif isinstance(metric, Share):
+            commonest = np.bincount(table.truth, table.mass.weights).max() / table.totals.total[0]
+            estimates[metric.id] = replace(exact, no_skill=min(float(commonest), 1.0))
+        elif isinstance(metric, OfLabelSets):
+            estimates[metric.id] = _label_set_estimate(metric, table)
+        elif isinstance(metric, OfTotals) and draws:
+            estimates[metric.id] = _drawn_estimate(metric, table, draws)
+    return estimates
+
+
+def class_metrics(table: Table, metrics: Iterable[Metric]) -> dict[str, Metrics]:
+    columns = {m.id: share_estimates(m, table) for m in metrics if isinstance(m, Share) and m.of_class}
+    return {
+        name: {metric: column[label] for metric, column in columns.items()}
+        for label, name in enumerate(table.cases.classes)
+    }
+
+
+def class_counts(table: Table) -> dict[str, Counts]:
+    totals = table.totals
+    columns = (column.tolist() for column in (totals.tp, totals.fn, totals.fp, totals.tn, table.counts.actual))
+    return {
+        name: Counts(amount(tp), amount(fn), amount(fp), amount(tn), round(cases))
+        for name, tp, fn, fp, tn, cases in zip(table.cases.classes, *columns, strict=True)
+    }
+
+
+def overall(table: Table) -> Overall:
+    pooled = table.totals.pooled()
+    unlabelled = 0.0 if table.cases.sets is None else table.mass.weights[table.per_cell.actual == 0].sum()
+    parts = (pooled.total, pooled.right, pooled.wrong, pooled.tp, pooled.fn, pooled.fp)
+    return Overall(*(amount(part[0]) for part in parts), float(table.chance.right[0]), amount(unlabelled))  # type: ignore[call-arg]

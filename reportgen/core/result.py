@@ -1,0 +1,373 @@
+"""The Evaluation: all that any output shows. Encoded, it is the result JSON."""
+
+import datetime
+from typing import Any, Literal
+
+import msgspec
+
+from reportgen.settings import Colour, Section
+
+FORMAT = 1
+Task = Literal["binary", "multiclass", "multilabel"]
+Outcome = Literal["better", "worse", "unclear"]
+Severity = Literal["serious", "caution", "note"]
+Amount = int | float
+"""A number of cases: whole, unless cases are weighted."""
+
+
+class Frozen(msgspec.Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class Estimate(Frozen, frozen=True):
+    """A figure with its 95% interval. Whatever is None has its reason in `why`."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+    why: str | None = None
+    no_skill: float | None = None
+
+
+Metrics = dict[str, Estimate]
+
+
+def undefined(why: str) -> Estimate:
+    return Estimate(None, None, None, why)
+
+
+class Change(Frozen, frozen=True):
+    """New minus old."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+    p: float | None
+    new: float | None
+    old: float | None
+    outcome: Outcome
+    method: str
+    why: str | None = None
+
+
+class Counts(Frozen, frozen=True):
+    """One class against the rest. `cases` is how many truly have it, without weights."""
+
+    tp: Amount
+    fn: Amount
+    fp: Amount
+    tn: Amount
+    cases: int
+
+    @property
+    def actual(self) -> Amount:
+        return self.tp + self.fn
+
+    @property
+    def predicted(self) -> Amount:
+        return self.tp + self.fp
+
+    @property
+    def others(self) -> Amount:
+        return self.fp + self.tn
+
+
+class Overall(Frozen, frozen=True):
+    """tp, fn and fp add up all classes but the background."""
+
+    total: Amount
+    right: Amount
+    wrong: Amount
+    tp: Amount
+    fn: Amount
+    fp: Amount
+    lucky: float
+    """The right answers expected if the same answers were shuffled."""
+    unlabelled: Amount = 0
+
+
+class Matrix(Frozen, frozen=True):
+    cells: list[tuple[str, str, Amount]]
+
+
+class Measured(Frozen, frozen=True):
+    """The figures of one set of cases. `overall` is None where there are scores and no predictions."""
+
+    cases: int
+    metrics: Metrics
+    per_class: dict[str, Metrics]
+    counts: dict[str, Counts]
+    overall: Overall | None
+
+
+class Group(Frozen, frozen=True):
+    cases: int
+    metrics: Metrics
+    small: bool = False
+    per_class: dict[str, Metrics] = {}
+
+
+Slices = dict[str, dict[str, Group]]
+
+
+class Weakness(Frozen, frozen=True):
+    """Cases that get clearly more of one kind of mistake than the rest do."""
+
+    conditions: dict[str, str]
+    kind: Literal["miss", "false_alarm", "mistake"]
+    mistakes: Amount
+    among: Amount
+    rate: float
+    rest_rate: float
+    p: float
+    base_rate: float | None = None
+    rest_base_rate: float | None = None
+
+
+class Curve(Frozen, frozen=True):
+    """Exact points at thinned thresholds, from the highest threshold down."""
+
+    threshold: list[float]
+    recall: list[float]
+    false_positive_rate: list[float]
+    precision: list[float]
+    f1: list[float]
+    flagged: list[float]
+    base_rate: float
+
+
+class Histogram(Frozen, frozen=True):
+    edges: list[float]
+    positives: list[float]
+    negatives: list[float]
+
+
+class CalibrationBin(Frozen, frozen=True):
+    cases: int
+    said: float
+    happened: Estimate
+
+
+class Threshold(Frozen, frozen=True):
+    purpose: Literal["current", "given", "best_f1", "least_cost", "recall", "precision"]
+    threshold: float | None
+    found: Amount
+    missed: Amount
+    false_alarms: Amount
+    recall: float | None
+    precision: float | None
+    f1: float | None
+    cost: float | None = None
+    target: float | None = None
+
+
+class ScoreAnalysis(Frozen, frozen=True):
+    scale: Literal["probability", "logit", "other", "confidence"]
+    cases: int
+    curves: dict[str, Curve] = {}
+    histogram: Histogram | None = None
+    top_tenth_finds: float | None = None
+    calibration: list[CalibrationBin] = []
+    thresholds: list[Threshold] = []
+
+
+class Costs(Frozen, frozen=True):
+    """`always` is what answering one class every time would cost."""
+
+    total: float
+    per_case: Estimate
+    always: dict[str, float]
+    false_alarm: float | None = None
+    miss: float | None = None
+
+
+class Trade(Frozen, frozen=True):
+    """Both releases on the same numbers of positives and negatives."""
+
+    found: Amount
+    false_alarms: Amount
+    old_found: Amount
+    old_false_alarms: Amount
+    positives: Amount
+    break_even: float | None
+    old_found_with_as_many_flags: float | None
+
+
+class Comparison(Frozen, frozen=True):
+    paired: bool
+    fixed: int | None
+    broken: int | None
+    outcome: Outcome
+    metrics: dict[str, Change]
+    name: str
+    basis: str
+    cases: int
+    old_cases: int
+    class_metric: str
+    per_class: dict[str, dict[str, Change]]
+    slices: dict[str, dict[str, dict[str, Change]]]
+    class_shares: dict[str, tuple[float, float]]
+    added: list[str]
+    removed: list[str]
+    trade: Trade | None = None
+
+
+class Gate(Frozen, frozen=True):
+    """`measured` is what was held to the bound, for the worst class or group where there are several."""
+
+    rule: str
+    met: bool
+    metric: str
+    part: str
+    operator: str
+    bound: float
+    label: str | None = None
+    column: str | None = None
+    measured: float | None = None
+    low: float | None = None
+    high: float | None = None
+    within_noise: bool = False
+    worst: list[str] = []
+    failing: list[str] = []
+    not_judged: list[str] = []
+    why: str | None = None
+
+
+class Finding(Frozen, frozen=True):
+    id: str
+    severity: Severity
+    affected: float
+    facts: dict[str, Any] = {}
+
+
+class Training(Frozen, frozen=True):
+    """Training minus held-out."""
+
+    cases: int
+    gaps: dict[str, Change]
+
+
+class Spread(Frozen, frozen=True):
+    folds: int
+    mean: float
+    deviation: float
+    least: float
+    most: float
+
+
+class Folds(Frozen, frozen=True):
+    groups: dict[str, Group]
+    spread: dict[str, Spread]
+
+
+class Release(Frozen, frozen=True):
+    version: str | None
+    date: datetime.date
+    cases: int
+    metrics: Metrics
+    current: bool = False
+
+
+class Example(Frozen, frozen=True):
+    truth: list[str]
+    prediction: list[str]
+    confidence: float | None
+    shown: dict[str, str]
+
+
+class LabelPair(Frozen, frozen=True):
+    kind: Literal["missed_together", "added_together", "swapped"]
+    first: str
+    second: str
+    cases: Amount
+
+
+class Note(Frozen, frozen=True):
+    """Something inferred while reading. `assumed` marks a guess that affects the figures."""
+
+    id: str
+    facts: dict[str, Any] = {}
+    assumed: bool = False
+
+
+class InputFile(Frozen, frozen=True):
+    role: str
+    name: str | None
+    sha256: str | None
+
+
+class Reading(Frozen, frozen=True):
+    """Where the cases came from. `read` is the cases judged plus all in `left_out`."""
+
+    inputs: list[InputFile]
+    read: int
+    left_out: dict[str, int]
+    notes: list[Note]
+    weighted: bool = False
+    duplicate_ids: int = 0
+
+
+class About(Frozen, frozen=True):
+    date: datetime.date
+    unit: str
+    units: str | None = None
+    title: str | None = None
+    model: str | None = None
+    model_version: str | None = None
+    names: dict[str, str] = {}
+    texts: dict[str, str] = {}
+    sign_off: tuple[str, ...] = ()
+    versions: dict[str, str] = {}
+
+
+class Style(Frozen, frozen=True):
+    """`logo` is a data: URL, so a stored result needs no other file."""
+
+    accent: Colour = "#1748a8"
+    paper: Literal["a4", "letter"] = "a4"
+    pdf: Literal["a-3a", "ua-1"] = "a-3a"
+    sections: tuple[Section, ...] = ()
+    footer: str | None = None
+    logo: str | None = None
+
+
+class Evaluation(Frozen, frozen=True, kw_only=True):
+    format: int
+    task: Task
+    cases: int
+    classes: list[str]
+    positive: str | None
+    matrix: Matrix
+    metrics: Metrics
+    per_class: dict[str, Metrics]
+    findings: list[Finding]
+    slices: Slices
+    comparison: Comparison | None
+    gates: list[Gate]
+    verdict: Literal["pass", "fail"] | None
+    counts: dict[str, Counts]
+    overall: Overall | None
+    primary: str
+    headline: list[str]
+    weakest: list[str]
+    min_group: int
+    about: About
+    reading: Reading
+    style: Style = Style()
+    threshold: float | None = None
+    background: str | None = None
+    beta: float | None = None
+    prevalence: float | None = None
+    overview: list[list[float]] = []
+    label_pairs: list[LabelPair] = []
+    scores: ScoreAnalysis | None = None
+    costs: Costs | None = None
+    weak_groups: list[Weakness] = []
+    segments: list[Weakness] = []
+    training: Training | None = None
+    folds: Folds | None = None
+    trend: list[Release] = []
+    examples: list[Example] = []
+
+    def measured(self) -> Measured:
+        return Measured(self.cases, self.metrics, self.per_class, self.counts, self.overall)

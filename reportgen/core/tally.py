@@ -1,0 +1,137 @@
+"""The one reduction: count, weight and squared weight for each distinct key."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Codes = NDArray[Any]
+"""Integers, of the narrowest type that holds them."""
+Bools = NDArray[np.bool_]
+Rows = Codes | Bools | slice
+
+CHUNK = 1 << 20
+"""Long arrays are worked through in pieces of this size, so that temporaries stay small."""
+
+
+def chunks(size: int, step: int = CHUNK) -> Iterator[slice]:
+    return (slice(start, min(start + step, size)) for start in range(0, size, step))
+
+
+def narrow(codes: Sequence[int] | Codes, distinct: int) -> Codes:
+    """Signed, since -1 stands for a missing value."""
+    return np.asarray(codes, dtype=np.min_scalar_type(-distinct - 1))
+
+
+def recode(codes: Codes, lookup: Codes) -> Codes:
+    """lookup[codes], without numpy's 64-bit copy of the codes."""
+    recoded = np.empty(len(codes), lookup.dtype)
+    for rows in chunks(len(codes)):
+        recoded[rows] = lookup[codes[rows]]
+    return recoded
+
+
+@dataclass(frozen=True)
+class Mass:
+    """What each row stands for. Rows of one unweighted case each hold no arrays."""
+
+    size: int
+    count: Floats | None = None
+    weight: Floats | None = None
+    square: Floats | None = None
+
+    @property
+    def weighted(self) -> bool:
+        return self.weight is not None
+
+    @property
+    def counts(self) -> Floats:
+        return np.ones(self.size) if self.count is None else self.count
+
+    @property
+    def weights(self) -> Floats:
+        return self.counts if self.weight is None else self.weight
+
+    @property
+    def squares(self) -> Floats:
+        return self.counts if self.square is None else self.square
+
+    @property
+    def cases(self) -> int:
+        return self.size if self.count is None else round(float(self.count.sum()))
+
+    @property
+    def arrays(self) -> tuple[Floats | None, Floats | None, Floats | None]:
+        return self.count, self.weight, self.square
+
+    def take(self, rows: Rows) -> "Mass":
+        if isinstance(rows, slice):
+            size = len(range(self.size)[rows])
+        else:
+            size = int(np.count_nonzero(rows)) if rows.dtype == bool else len(rows)
+        return Mass(size, *(None if array is None else array[rows] for array in self.arrays))
+
+    def summed(self, index: Codes, size: int) -> "Mass":
+        count = np.bincount(index, self.count, size).astype(float)
+        if not self.weighted:
+            return Mass(size, count)
+        return Mass(size, count, *(np.bincount(index, part, size).astype(float) for part in (self.weight, self.square)))
+
+    @staticmethod
+    def joined(parts: Sequence["Mass"]) -> "Mass":
+        size = sum(part.size for part in parts)
+        if all(part.count is None and not part.weighted for part in parts):
+            return Mass(size)
+        count = np.concatenate([part.counts for part in parts])
+        if not parts[0].weighted:
+            return Mass(size, count)
+        weights, squares = zip(*((part.weights, part.squares) for part in parts), strict=True)
+        return Mass(size, count, np.concatenate(weights), np.concatenate(squares))
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Distinct keys in sorted order, so that nothing computed from it depends on the order of rows."""
+
+    keys: list[Codes]
+    mass: Mass
+
+
+def tally(keys: Sequence[Codes], mass: Mass) -> Tally:
+    if mass.size <= CHUNK:
+        return _reduce(keys, mass)
+    return add([_reduce([key[rows] for key in keys], mass.take(rows)) for rows in chunks(mass.size)])
+
+
+def add(tallies: Sequence[Tally]) -> Tally:
+    keys = [np.concatenate(parts) for parts in zip(*(part.keys for part in tallies), strict=True)]
+    return _reduce(keys, Mass.joined([part.mass for part in tallies]))
+
+
+def _reduce(keys: Sequence[Codes], mass: Mass) -> Tally:
+    if not mass.size:
+        return Tally(list(keys), mass)
+    lows = [int(key.min()) for key in keys]
+    spans = [int(key.max()) - low + 1 for key, low in zip(keys, lows, strict=True)]
+    packed, room = np.zeros(mass.size, np.int64), 1
+    for key, low, span in zip(keys, lows, spans, strict=True):
+        if room * span >= 1 << 62:
+            packed, room = np.unique(packed, return_inverse=True)[1], mass.size
+        packed *= span
+        packed += key
+        packed -= low
+        room *= span
+    if math.prod(spans) <= 4 * mass.size:
+        dense = mass.summed(packed, room)
+        used = np.flatnonzero(dense.counts)
+        parts = np.unravel_index(used, spans)
+        distinct = [(part + low).astype(key.dtype) for part, low, key in zip(parts, lows, keys, strict=True)]
+        return Tally(distinct, dense.take(used))
+    _, first, index = np.unique(packed, return_index=True, return_inverse=True)
+    sparse = mass.summed(index, len(first))
+    used = np.flatnonzero(sparse.counts)
+    return Tally([key[first[used]] for key in keys], sparse.take(used))

@@ -1,0 +1,48 @@
+"""The errors that reach users as one message, and the exit statuses."""
+
+import difflib
+from collections.abc import Iterable
+
+WRITTEN, FAILED, BAD_INPUT, GATE_NOT_MET = 0, 1, 2, 3
+
+
+class ReportgenError(Exception):
+    """Something other than the input went wrong, and the message says what to do."""
+
+    status = FAILED
+
+
+class InputError(ReportgenError):
+    """The input or the settings cannot be used as they are."""
+
+    status = BAD_INPUT
+
+
+def quoted(text: object) -> str:
+    """Users' text, short and free of control characters, for a message."""
+    whole = str(text)
+    return repr(whole if len(whole) <= 60 else whole[:57] + "...")
+
+
+def listed(texts: Iterable[object], most: int = 12) -> str:
+    every = list(texts)
+    shown = ", ".join(map(quoted, every[:most]))
+    return shown if len(every) <= most else f"{shown} and {len(every) - most:,} more"
+
+
+def did_you_mean(text: str, choices: Iterable[str]) -> str:
+    """A sentence with a leading space, or nothing when no choice is close."""
+    folded = {choice.casefold(): choice for choice in choices}
+    close = difflib.get_close_matches(text.casefold(), folded, n=1)
+    return f" Did you mean {quoted(folded[close[0]])}?" if close else ""
+
+
+def explained(error: Exception) -> tuple[int, str]:
+    """The exit status and the one message for any error."""
+    if isinstance(error, ReportgenError):
+        return error.status, str(error)
+    if isinstance(error, MemoryError):
+        return FAILED, "There is not enough memory for this input."
+    if isinstance(error, OSError):
+        return FAILED, f"{error}."
+    return FAILED, f"This is a fault in reportgen: {type(error).__name__}: {error}. Set REPORTGEN_DEBUG=1 to see where."

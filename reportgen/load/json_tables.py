@@ -1,0 +1,69 @@
+"""JSON Lines, and JSON as a list of records or in any of the layouts that pandas writes."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.json
+
+from reportgen.errors import InputError
+from reportgen.load import limits
+
+
+def arrow_column(values: Any) -> pa.Array:
+    """Values of mixed types, such as 1 and "1", are all text."""
+    try:
+        return pa.array(values, from_pandas=True)
+    except (pa.ArrowException, OverflowError):
+        return pa.array(
+            [None if v is None or v is not v or str(v) in ("nan", "<NA>") else str(v) for v in values], pa.string()
+        )
+
+
+def read_lines(path: Path, name: str) -> pa.Table:
+    try:
+        return pyarrow.json.read_json(path, pyarrow.json.ReadOptions(block_size=2 * limits.LINE_LENGTH))
+    except pa.ArrowInvalid as error:
+        raise InputError(
+            f"{name} cannot be read as JSON Lines: {error}. Each line needs one whole object, and each key one type of value."
+        ) from None
+
+
+def _columns(document: Any) -> dict[str, Any] | None:
+    if isinstance(document, list) and all(isinstance(record, dict) for record in document):
+        keys = dict.fromkeys(key for record in document for key in record)
+        return {key: [record.get(key) for record in document] for key in keys}
+    if isinstance(document, list):
+        is_matrix = all(isinstance(row, list) and len(row) == len(document) for row in document)
+        return (
+            {str(place): column for place, column in enumerate(zip(*document, strict=True))}
+            if is_matrix
+            else {"": document}
+        )
+    if not isinstance(document, dict):
+        return None
+    if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
+        return dict(zip(document["columns"], zip(*document["data"], strict=True), strict=True))
+    if all(isinstance(value, dict) for value in document.values()):
+        index = list(dict.fromkeys(key for column in document.values() for key in column))
+        return {"": index} | {key: [column.get(row) for row in index] for key, column in document.items()}
+    lists = {key: value for key, value in document.items() if isinstance(value, list)}
+    records = [value for value in lists.values() if value and isinstance(value[0], dict)]
+    return _columns(records[0]) if len(records) == 1 else lists or _columns([document])
+
+
+def read_document(path: Path, name: str) -> pa.Table:
+    if path.stat().st_size > limits.JSON_BYTES:
+        raise InputError(
+            f"{name} is over the limit of {limits.JSON_BYTES >> 30} GiB for JSON. Save it as Parquet, CSV or .jsonl."
+        )
+    try:
+        columns = _columns(json.loads(path.read_text(encoding="utf-8-sig")))
+        if columns:
+            return pa.table({str(key): arrow_column(values) for key, values in columns.items()})
+    except (ValueError, TypeError, RecursionError) as error:
+        if getattr(error, "msg", "") == "Extra data":  # Spark and Hugging Face name their JSON Lines files .json.
+            return read_lines(path, name)
+        raise InputError(f"{name} cannot be read as a JSON table: {error}.") from None
+    raise InputError(f"{name} holds no table. It needs a list of records, or one list for each column.")

@@ -1,0 +1,14 @@
+"""The stated limits. Each is above what real tests bring, and past each the likely cause is a mistake."""
+
+CLASSES = 50_000
+LABEL_LENGTH = 1_000
+LINE_LENGTH = 8_000_000
+SLICE_VALUES = 1_000
+CASES = 10**15
+JSON_BYTES = 2**30
+WORKBOOK_CELLS = 50_000_000
+ENGINE_ROWS = 5_000_000
+
+
+def expanded_bytes(packed_bytes: int) -> int:
+    return max(2**29, 100 * packed_bytes)

@@ -1,0 +1,167 @@
+"""Rows with a set of labels each, as Cases."""
+
+import ast
+import re
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+from reportgen.core.cases import Cases, LabelSets, Scores
+from reportgen.core.result import Note
+from reportgen.core.tally import Codes, chunks
+from reportgen.errors import InputError, listed, quoted
+from reportgen.load import labels as label_rules
+from reportgen.load import scores as score_rules
+from reportgen.load.cells import LIST_MARK
+from reportgen.load.columns import PREDICTED_LABELS, TRUE_LABELS, Answers, Roles
+from reportgen.load.rows import Rows
+from reportgen.load.score_columns import present
+from reportgen.load.source import Source
+from reportgen.load.vocabulary import clean
+from reportgen.settings import Settings
+
+_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,\s][^,]*""")
+_LIST = re.compile(r"(?s)\[(.*)\]|\{((?:['\"\d].*)?)\}|\(((?:['\"].*|[\d, ]*,[\d ]*)?)\)|set\(\)")
+
+
+def is_multi_label(source: Source, roles: Roles, settings: Settings) -> bool:
+    if roles.indicators or settings.label_separator:
+        return True
+    cells = present(source, roles.truth)
+    # A label such as [0-10] or [CLS] is no list: lists have quotes, numbers or nothing inside.
+    return (
+        bool(cells)
+        and all(
+            _LIST.fullmatch(cell)
+            and re.fullmatch(r"(?s)set..|.\s*(['\"].*|np\..*|[\d\s,.]*|\w[^,]*, ?[^\W\d].*|[^\W\d]+).", cell)
+            for cell in cells
+        )
+        and any(re.search(r"['\",]|^.\s*.$|^\[[\d ]+\]$", cell) for cell in cells)
+    )
+
+
+def items(text: str, separator: str | None) -> list[str]:
+    """The labels in a cell: a real list, a list as JSON, Python or numpy print it, or labels with a separator."""
+    if text.startswith(LIST_MARK):
+        return text[1:].split(LIST_MARK)
+    if not (match := _LIST.fullmatch(text.strip())):
+        if not separator and text.strip().startswith("["):
+            raise InputError(f"{quoted(text)} is not a whole list of labels. Is the file cut off?")
+        return text.split(separator) if separator else [text]
+    inside = re.sub(r"np\.\w+\(('[^']*'|[\d.]+)\)", r"\1", next(filter(None, match.groups()), ""))
+    if re.fullmatch(r"[\d\s,.]*", inside):
+        return inside.replace(",", " ").split()
+    try:
+        return [_unquoted(item) for item in _ITEM.findall(inside)]
+    except (SyntaxError, ValueError):
+        raise InputError(f"{quoted(text)} is not a list of labels: a quote is left open.") from None
+
+
+def _unquoted(item: str) -> str:
+    if item[0] not in "'\"":
+        return item
+    if "\\" not in item and len(item) > 1 and item[-1] == item[0]:
+        return item[1:-1]
+    # JSON writes some characters as two escapes, which Python reads as two halves.
+    return str(ast.literal_eval(item.replace("\\/", "/"))).encode("utf-16", "surrogatepass").decode("utf-16")
+
+
+def _from_indicator_lists(lists: list[list[list[str]]], settings: Settings) -> list[str]:
+    """Rewrites cells such as [0, 1, 1] as the labels that they mark, and returns those labels."""
+    filled = [own for column in lists for own in column if own != [""]]
+    size = len(filled[0]) if filled else 0
+    if size < 2 or any(len(own) != size or not set(map(clean, own)) <= {"0", "1"} for own in filled):
+        return []
+    labels = [clean(label) for label in settings.classes] or [str(place) for place in range(size)]
+    if len(labels) != size:
+        raise InputError(f"The cells hold {size} indicators each, and --classes lists {len(labels)}.")
+    for own in filled:
+        own[:] = [label for label, mark in zip(labels, own, strict=True) if clean(mark) == "1"]
+    return labels
+
+
+def labels_in(texts: Sequence[str], settings: Settings) -> set[str]:
+    return {clean(item) for text in texts for item in items(text, settings.label_separator)} - {""}
+
+
+def _predicted_sets(scores: Scores, threshold: float, codes: dict[tuple[int, ...], int]) -> Codes:
+    said, of = np.empty(scores.values.shape[1], np.int32), np.array(scores.of)
+    for rows in chunks(len(said), 50_000):
+        marked = scores.values[:, rows] >= threshold
+        packed = np.ascontiguousarray(np.packbits(marked, axis=0).T)
+        _, first, indices = np.unique(
+            packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True
+        )
+        lookup = np.array([codes.setdefault(tuple(sorted(of[row].tolist())), len(codes)) for row in marked.T[first]])
+        said[rows] = np.where(np.isnan(scores.values[:, rows]).any(0), -1, lookup[indices])
+    return said
+
+
+def multi_label_cases(
+    rows: Rows, roles: Roles, answers: Answers, settings: Settings, like: Sequence[str], notes: list[Note]
+) -> Cases:
+    if settings.positive is not None or settings.background is not None:
+        raise InputError(
+            "--positive and --background do not apply where cases have several labels: each label is its own question."
+        )
+    columns = [rows.texts[name] for name in (roles.truth, answers.prediction) if name]
+    lists = [[items(text, settings.label_separator) for text in column.values] for column in columns]
+    true_labels, said_labels = (list(roles.indicators.get(name, ())) for name in (TRUE_LABELS, PREDICTED_LABELS))
+    if said_labels and set(said_labels) != set(true_labels):
+        odd = sorted(set(said_labels) ^ set(true_labels))
+        raise InputError(f"These labels have an indicator column for only one of truth and prediction: {listed(odd)}.")
+    declared = true_labels or _from_indicator_lists(lists, settings)
+    texts = [set(chain(*own)) for own in lists]
+    meanings = label_rules.settle(
+        {*texts[0], *declared}, texts[1] if answers.prediction else [], settings, like, notes, single=False
+    )
+    occurring = {label for meaning in meanings for label in meaning.values() if label is not None}
+
+    named = score_rules.score_labels(answers, sorted(occurring), settings) if answers.numbers else []
+    if named is None and len(declared) == answers.scores.vector_length:
+        named = [meanings[0][label] or label for label in declared]
+    if answers.numbers and (not named or not occurring <= set(named)):
+        if not answers.prediction or answers.scores.is_named:
+            raise InputError(
+                f"{listed(answers.numbers, 6)} does not give every label a score. Name one column for each label with "
+                "--score, or give the labels of a vector, in order, with --classes."
+            )
+        notes.append(Note("scores_left_out", {"columns": answers.numbers[:6], "why": "incomplete"}))
+        named = []
+    classes = label_rules.class_list({*occurring, *(named or [])}, settings)
+    if not classes:
+        raise InputError(f"No row has any label in {quoted(roles.truth)}.")
+    place = {label: index for index, label in enumerate(classes)}
+    codes: dict[tuple[int, ...], int] = {}
+    coded = []
+    for column, own, meaning in zip(columns, lists, meanings, strict=False):
+        numbers = {text: place[label] for text, label in meaning.items() if label is not None}
+        sets = (tuple(sorted({numbers[item] for item in cell if item in numbers})) for cell in own)
+        coded.append(np.array([codes.setdefault(labels, len(codes)) for labels in sets], np.int32)[column.codes])
+
+    scores = threshold = None
+    if named:
+        scores = score_rules.as_given(
+            score_rules.score_values(rows, answers), [place[label] for label in named], answers.numbers[0]
+        )
+    if not answers.prediction:
+        threshold = scores and score_rules.threshold_for(scores, settings)
+        if scores is None or threshold is None:
+            raise InputError(
+                "There are no predicted labels. Name them with --prediction, or give --score and --threshold."
+            )
+        notes.append(Note("predictions_derived", {"threshold": threshold}))
+        coded.append(_predicted_sets(scores, threshold, codes))
+    elif settings.threshold is not None:
+        notes.append(Note("predictions_kept", {"threshold": settings.threshold}))
+    return Cases(
+        "multilabel",
+        classes,
+        coded[0],
+        coded[1],
+        rows.mass,
+        scores=scores,
+        threshold=threshold,
+        sets=LabelSets(list(codes)),
+    )

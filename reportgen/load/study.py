@@ -1,0 +1,161 @@
+"""Everything that the settings name, read into one Study."""
+
+import csv
+import fnmatch
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from msgspec.structs import replace
+
+from reportgen.core.cases import Baseline, Cases, Study
+from reportgen.core.result import Evaluation, InputFile, Reading
+from reportgen.errors import InputError, listed, quoted
+from reportgen.load import pairing
+from reportgen.load.files import open_file
+from reportgen.load.joins import repeats, with_truth
+from reportgen.load.reader import Read, following, read
+from reportgen.load.source import Source
+from reportgen.load.vocabulary import role_of
+from reportgen.settings import NONE, Settings
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except pa.ArrowMemoryError:
+        raise
+    except (pa.ArrowException, csv.Error, UnicodeError, OSError) as error:
+        if isinstance(error, OSError) and error.errno:  # Arrow reports a damaged file without a number.
+            raise
+        raise InputError(f"{name} cannot be read: {str(error).strip().rstrip('.')}.") from None
+
+
+@contextmanager
+def opened(data: Any, settings: Settings) -> Iterator[tuple[Source, Path]]:
+    """The main input, and a folder for unpacked copies that lasts as long as it is read."""
+    with tempfile.TemporaryDirectory(prefix="reportgen-") as scratch, _reading(settings.input or "The data"):
+        if data is None:
+            yield open_file(settings.input or "-", "input", settings, Path(scratch)), Path(scratch)
+        else:
+            from reportgen.load.frames import open_data
+
+            source = open_data(data, settings)
+            source.inputs = [InputFile("input", None, None)]
+            yield source, Path(scratch)
+
+
+def _for_baseline_file(source: Source, settings: Settings, cases: Cases) -> Settings:
+    """Column names carry over where the baseline has them too. The rest are inferred afresh."""
+    folded = {name.casefold() for name in source.sample}
+
+    def shared(name: str | None) -> str | None:
+        return name if name and (name.casefold() in folded or name == NONE) else None
+
+    named = {
+        role: shared(getattr(settings, role))
+        for role in ("truth", "prediction", "confidence", "id", "count", "weight", "split")
+    }
+    named["truth"] = settings.truth if settings.truth_file else named["truth"]
+    named["prediction"] = settings.baseline_prediction or named["prediction"]
+    scores = tuple(p for p in settings.score if shared(p) or fnmatch.filter(source.sample, p))
+    has_split = named["split"] not in (None, NONE)
+    return replace(
+        following(settings, cases),
+        **named,
+        score=settings.baseline_score or scores,
+        slice=tuple(filter(shared, settings.slice)),
+        threshold=settings.threshold if cases.threshold is not None else None,
+        held_out=settings.held_out if has_split else None,
+        rows=settings.rows if len(source.sample) >= max(map(len, source.sample.values())) else None,
+        fold=None,
+        show=(),
+        examples=0,
+        baseline=None,
+        baseline_prediction=None,
+        baseline_score=(),
+    )
+
+
+def _baseline_file(
+    main: Read, source: Source, truths: Source | None, settings: Settings, scratch: Path
+) -> tuple[Baseline, InputFile]:
+    assert settings.baseline
+    with _reading(settings.baseline):
+        old = open_file(settings.baseline, "baseline", settings, scratch)
+        own, origin = _for_baseline_file(old, settings, main.judged.cases), old.inputs[0]
+        has_truth = own.truth or any(role_of(name) in ("truth", "label") for name in old.sample) or own.rows
+        if (
+            truths is None
+            and not has_truth
+            and any(role_of(name) for name in old.sample)
+            and main.judged.ids is not None
+        ):
+            truths, own = source, replace(own, truth=settings.truth)
+        if truths:
+            old, own = with_truth(old, truths, own)
+        try:
+            earlier = read(old, own, keep_order=True, like=main.judged.cases.classes)
+        except InputError as error:
+            raise InputError(f"In the baseline: {error}") from None
+    return pairing.across_files(origin.name or "", main, earlier), origin
+
+
+def _refuse_other_question(cases: Cases, old: Cases | Evaluation) -> None:
+    if (cases.task == "multilabel") != (old.task == "multilabel"):
+        raise InputError(
+            "The baseline cannot be compared: in one of the two, cases have several labels, and in the other one."
+        )
+    if not set(cases.classes) & set(old.classes):
+        raise InputError(
+            f"The baseline's classes ({listed(old.classes, 6)}) are none of this release's. Match them with --rename."
+        )
+    ours = None if cases.positive is None else cases.classes[cases.positive]
+    if isinstance(old, Evaluation) and None not in (ours, old.positive) and ours != old.positive:
+        raise InputError(
+            f"The baseline looked for {quoted(old.positive)} and this report for {quoted(ours)}. Set --positive to match."
+        )
+
+
+def load_study(
+    data: Any, settings: Settings, stored: tuple[Evaluation, InputFile] | None, progress: Callable[[float], None] | None
+) -> Study:
+    """`stored` is the baseline, where that is an earlier result."""
+    baseline, inputs = None, []
+    with opened(data, settings) as (source, scratch):
+        source.progress = progress or source.progress
+        truths, own, joined = None, settings, source
+        if settings.truth_file:
+            with _reading(settings.truth_file):
+                truths = open_file(settings.truth_file, "truth", settings, scratch)
+            joined, own = with_truth(source, truths, settings)
+        main = read(joined, own, keep_order=bool(settings.baseline and not stored))
+        if stored:
+            baseline, inputs = (
+                Baseline(stored[0].about.model_version or stored[1].name or "", "stored", stored[0]),
+                [stored[1]],
+            )
+        elif settings.baseline:
+            baseline, origin = _baseline_file(main, source, truths, settings, scratch)
+            inputs = [origin]
+        elif main.baseline:
+            baseline = pairing.by_row(
+                settings.baseline_prediction or settings.baseline_score[0], "columns", main.judged, main.baseline
+            )
+    judged = main.judged
+    if baseline:
+        _refuse_other_question(judged.cases, baseline.old)
+    reading = Reading(
+        inputs=joined.inputs + inputs,
+        read=judged.cases.mass.cases + sum(judged.left_out.values()),
+        left_out=judged.left_out,
+        notes=judged.notes,
+        weighted=judged.cases.mass.weighted,
+        duplicate_ids=0 if judged.ids is None else repeats(judged.ids),
+    )
+    pa.default_memory_pool().release_unused()
+    return Study(judged.cases, reading, baseline, main.training)

@@ -1,0 +1,76 @@
+"""Writing files so that each appears whole or not at all."""
+
+import contextlib
+import errno
+import fcntl
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from reportgen.errors import InputError, ReportgenError
+
+FORMATS = {".pdf": "pdf", ".html": "html", ".htm": "html", ".json": "json", ".md": "md"}
+_PARTIAL = ".reportgen-partial-"
+
+
+def format_of(path: Path) -> str:
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(f"Cannot tell the format of {path}. End its name in .pdf, .html, .json or .md.")
+    return FORMATS[path.suffix.lower()]
+
+
+def refuse_unwritable(paths: Iterable[Path], inputs: Iterable[Path]) -> None:
+    sources = [path for path in inputs if path.exists()]
+    for path in paths:
+        if path.is_dir():
+            raise InputError(f"Cannot write {path}: it is a folder.")
+        if path.exists() and any(path.samefile(source) for source in sources):
+            raise InputError(f"{path} is an input, and would be overwritten. Choose another output with -o.")
+        folder = next(parent for parent in path.absolute().parents if parent.exists())
+        if not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK):
+            raise InputError(
+                f"Cannot write {path}: {folder} is {'not writable' if folder.is_dir() else 'not a folder'}."
+            )
+
+
+@contextlib.contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """The lock is on the folder itself, so it leaves no file and dies with its process."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with contextlib.suppress(OSError):  # Some network file systems cannot lock a folder. Renames stay atomic there.
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            for leftover in folder.glob(f"{_PARTIAL}*"):
+                leftover.unlink()
+        yield
+        with contextlib.suppress(OSError):
+            os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def write_all(files: Mapping[Path, bytes]) -> None:
+    """No file is replaced until all are on the disk in full."""
+    contents = {path.resolve(): content for path, content in files.items()}
+    partials = {path: path.with_name(f"{_PARTIAL}{os.urandom(8).hex()}") for path in contents}
+    current = Path()
+    with contextlib.ExitStack() as stack:
+        try:
+            for current in sorted({path.parent for path in contents}):
+                current.mkdir(parents=True, exist_ok=True)
+                stack.enter_context(_locked(current))
+            for current, partial in partials.items():
+                with partial.open("xb") as file:
+                    stack.callback(partial.unlink, missing_ok=True)
+                    if current.exists():
+                        partial.chmod(current.stat().st_mode & 0o777)
+                    file.write(contents[current])
+                    file.flush()
+                    os.fsync(file.fileno())
+            for current, partial in partials.items():
+                partial.replace(current)
+        except OSError as error:
+            is_the_machine = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
+            raise (ReportgenError if is_the_machine else InputError)(
+                f"Cannot write {current}: {error.strerror}."
+            ) from None

@@ -1,0 +1,14 @@
+"""Page one as Markdown, and the few lines for a terminal."""
+
+import re
+
+from reportgen.render.environment import CONTROL
+from reportgen.render.view import View
+
+
+def markdown(view: View) -> str:
+    return re.sub(r"\n{3,}", "\n\n", CONTROL.sub("", view.render("summary.md"))).strip() + "\n"
+
+
+def terminal(view: View) -> str:
+    return view.render("terminal.txt").rstrip()

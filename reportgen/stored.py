@@ -1,0 +1,75 @@
+"""Results that users keep: the JSON, also inside a PDF, and a folder of them."""
+
+import hashlib
+import io
+import logging
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from reportgen.core.result import FORMAT, Evaluation, InputFile
+from reportgen.core.trend import release_key
+from reportgen.errors import InputError
+
+
+class _Stamp(msgspec.Struct):
+    format: int
+    task: str
+
+
+def _attached_result(content: bytes, name: str) -> bytes:
+    import pypdf
+
+    logging.getLogger("pypdf").addHandler(logging.NullHandler())
+    try:
+        return pypdf.PdfReader(io.BytesIO(content)).attachments["result.json"][0]
+    except (pypdf.errors.PyPdfError, LookupError, ValueError, TypeError, AttributeError):
+        raise InputError(f"{name} has no reportgen result inside. Printing or editing a PDF can remove it.") from None
+
+
+def read_result(path: Path) -> tuple[Evaluation, InputFile] | None:
+    """None for a file that is no result, such as predictions saved as JSON."""
+    if path.suffix.lower() not in (".json", ".pdf"):
+        return None
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    text = (
+        _attached_result(content, str(path)) if path.suffix.lower() == ".pdf" else content.removeprefix(b"\xef\xbb\xbf")
+    )
+    try:
+        stamp = msgspec.json.decode(text, type=_Stamp)
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        if not re.match(rb'\s*{\s*"format":\s*\d+,\s*"task"', text):
+            return None
+        stamp = _Stamp(FORMAT, "")
+    if stamp.format > FORMAT:
+        raise InputError(
+            f"{path} is in result format {stamp.format}, and this version reads up to {FORMAT}. Upgrade reportgen."
+        )
+    try:
+        result = msgspec.json.decode(text, type=Evaluation)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise InputError(f"{path} is a damaged result: {error}.") from None
+    return result, InputFile("baseline", path.name, hashlib.sha256(content).hexdigest())
+
+
+def history_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() in (".json", ".pdf") and path.is_file())
+
+
+def read_history(folder: Path) -> Iterator[Evaluation]:
+    for path in history_files(folder):
+        is_copy = path.suffix.lower() == ".pdf" and path.with_suffix(".json").exists()
+        if not is_copy and (found := read_result(path)):
+            yield found[0]
+
+
+def history_name(result: Evaluation) -> str:
+    """A rerun of a release replaces its own file, and never another release's."""
+    parts = (result.about.model or "", result.positive or "", release_key(result))
+    readable = re.sub(r"[^A-Za-z0-9.]+", "-", f"{parts[0]} {parts[2]}").strip("-.")[:80]
+    return f"{readable or 'release'}-{hashlib.sha256(repr(parts).encode()).hexdigest()[:8]}.json"

@@ -1,0 +1,118 @@
+"""Writes the sample inputs. Run it from anywhere: python samples/make_samples.py"""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+from sklearn import datasets
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold, cross_val_predict, train_test_split
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+HERE = Path(__file__).parent
+
+
+def save(name, columns):
+    pd.DataFrame(columns).to_csv(HERE / name, index=False, float_format="%.4g")
+
+
+def teaching_cases():
+    save(
+        "virus.csv",
+        {
+            "y_true": ["infected", "infected", "healthy", "healthy"],
+            "y_pred": ["infected", "healthy", "infected", "healthy"],
+            "count": [20, 10, 20, 950],
+        },
+    )
+    save("five_in_100.csv", {"y_true": ["ill"] * 5 + ["well"] * 95, "y_pred": ["ill"] + ["well"] * 99})
+    (HERE / "animals.csv").write_text("Actual,cat,dog,monkey\ncat,172,24,4\ndog,31,163,6\nmonkey,5,3,92\n")
+
+
+def breast_cancer():
+    data = datasets.load_breast_cancer()
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    model = make_pipeline(StandardScaler(), LogisticRegression())
+    scores = cross_val_predict(model, data.data, data.target, cv=folds, method="predict_proba")
+    fold = np.zeros(len(scores), int)
+    for number, (_, rows) in enumerate(folds.split(data.data, data.target), 1):
+        fold[rows] = number
+    save("breast_cancer.csv", {"truth": data.target_names[data.target], "prob_malignant": scores[:, 0], "fold": fold})
+
+
+def digits():
+    data = datasets.load_digits()
+    train, test, known, truth = train_test_split(data.data / 16, data.target, test_size=0.6, random_state=0)
+    scores = LogisticRegression(C=0.3, max_iter=1000).fit(train, known).predict_proba(test)
+    save("digits.csv", {"label": truth, "predicted": scores.argmax(1)} | {f"prob_{d}": scores[:, d] for d in range(10)})
+
+
+def loans():
+    """Invented applicants, and three real models fitted to them. None can see what drives brokers' young clients."""
+    random, size = np.random.default_rng(3), 9000
+    age = random.integers(19, 76, size)
+    region = random.choice(["North", "South", "East", "West", "Islands"], size, p=[0.3, 0.3, 0.2, 0.196, 0.004])
+    channel = random.choice(["branch", "online", "broker", ""], size, p=[0.4, 0.35, 0.22, 0.03])
+    debt, history, savings, hidden = random.normal(size=(4, size))
+    seen = 1.5 * debt - 1.3 * history + 1.3 * debt * savings
+    risk = np.where((channel == "broker") & (age < 42), 0.3 * seen + 2.2 * hidden + 0.6, seen)
+    defaulted = (random.random(size) < expit(1.4 * risk - 3.4)).astype(int)
+    features, is_training = np.column_stack([debt, history, savings]), np.arange(size) < 4000
+    models = {
+        1: (LogisticRegression(), features[:, :1], 0.3),
+        2: (LogisticRegression(), features, 0.35),
+        3: (HistGradientBoostingClassifier(max_iter=70, learning_rate=0.07, random_state=0), features, 0.22),
+    }
+    for release, (model, inputs, threshold) in models.items():
+        scores = model.fit(inputs[is_training], defaulted[is_training]).predict_proba(inputs)[:, 1]
+        table = pd.DataFrame(
+            {
+                "loan_id": [f"L{number:04}" for number in range(size)],
+                "split": np.where(is_training, "train", "test"),
+                "region": region,
+                "channel": channel,
+                "age": age,
+                "actual": defaulted,
+                "predicted": (scores >= threshold).astype(int),
+                "prob_1": scores,
+            }
+        )
+        save(f"loans/release-{release}.csv", table if release == 3 else table[~is_training])
+
+
+def topics():
+    random, size = np.random.default_rng(4), 1200
+    names = np.array(["billing", "refund", "delivery", "damaged", "login", "privacy", "praise", "cancellation"])
+    mood = random.normal(size=(size, 1))
+    truly = random.random((size, 8)) < expit(np.linspace(-0.9, -3, 8) + 0.6 * mood)
+    skill = np.array([4.5, 3.8, 4.6, 3.6, 5, 1.8, 4.2, 3.5])
+    scores = expit(truly * skill - 2.7 + 0.5 * random.normal(size=(size, 1)) + random.normal(size=(size, 8)))
+    cells = {name: ["|".join(names[row]) for row in marked] for name, marked in (("true", truly), ("predicted", scores >= 0.5))}
+    save("topics.csv", cells | {f"prob_{name}": scores[:, place].round(3) for place, name in enumerate(names)})
+
+
+def many_classes(file, names, each):
+    random, classes = np.random.default_rng(len(names)), len(names)
+    truth = np.repeat(np.arange(classes), each)
+    is_right = random.random(len(truth)) < random.beta(8, 2, classes)[truth]
+    said = np.where(is_right, truth, (truth + random.choice([-2, -1, 1, 1, 1, classes // 3], len(truth))) % classes)
+    rows = pd.DataFrame({"truth": np.array(names)[truth], "prediction": np.array(names)[said]})
+    save(file, rows.value_counts().sort_index().reset_index())
+
+
+LANGUAGES = (
+    "English,Español,Français,Deutsch,Português,Italiano,Polski,Türkçe,Tiếng Việt,Ελληνικά,Русский,Українська,العربية,"
+    "עברית,हिन्दी,ไทย,中文,日本語,한국어,Norwegian as it is written in the west of the country (Nynorsk)"
+)
+
+if __name__ == "__main__":
+    teaching_cases()
+    breast_cancer()
+    digits()
+    loans()
+    topics()
+    many_classes("languages.csv", LANGUAGES.split(","), 150)
+    many_classes("products.csv", [f"P{number}" for number in range(1000)], 50)
