@@ -23,6 +23,7 @@ test-cluster: .venv/installed
 
 bench: .venv/installed system
 	$(BIN)/python -m tests.bench.peers
+	$(BIN)/python -m tests.bench.features
 
 simulate: .venv/installed
 	$(BIN)/python -m tests.simulation.run

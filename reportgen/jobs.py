@@ -56,7 +56,7 @@ def _jobs_of(entry: dict[str, Any], defaults: dict[str, Any], home: Path, folder
     jobs = []
     for path in paths:
         own = {key: _with_stem(value, stem(path)) for key, value in given.items()} | {"input": path}
-        written = {key: own.pop(key) for key in ("charts", "tables") if key in own}
+        written: dict[str, Any] = {key: own.pop(key) for key in ("charts", "tables") if key in own}
         written["output"] = own.pop("output", None) or default_outputs(path)
         settings = Settings(**checked(own, home) | checked(written, folder))
         jobs.append(Job(os.path.splitext(written["output"][0])[0], settings))  # noqa: PTH122
@@ -90,7 +90,8 @@ def read_batch(path: Path) -> Batch:
     document, home = read_toml(path), path.absolute().parent
     for key in document.keys() - KEYS:
         raise InputError(
-            f"{path}: there is no top-level key {quoted(key)}.{did_you_mean(key, KEYS)} Shared settings go under [defaults]."
+            f"{path}: there is no top-level key {quoted(key)}.{did_you_mean(key, KEYS)} Shared settings go under "
+            "[defaults]."
         )
     entries, defaults, output = document.get("report"), document.get("defaults", {}), document.get("output", "reports")
     if not (

@@ -104,7 +104,8 @@ class Report:
 
         # A frame keeps the report's styles and the notebook's apart.
         frame = Markup(
-            '<iframe title="Evaluation report" sandbox="allow-downloads" style="width:100%;height:46em;border:0" srcdoc="{}"></iframe>'
+            '<iframe title="Evaluation report" sandbox="allow-downloads" style="width:100%;height:46em;border:0" '
+            'srcdoc="{}"></iframe>'
         )
         return str(frame.format(self.documents.html().decode()))
 

@@ -29,6 +29,7 @@ def tune_process() -> None:
     gc.set_threshold(200_000, 20, 100)  # Imports and page layout make many objects and little garbage.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    os.environ.setdefault("SOURCE_DATE_EPOCH", "946684800")  # fontTools would stamp the time into some fonts.
     logging.getLogger("matplotlib").setLevel(logging.ERROR)
 
 

@@ -89,8 +89,11 @@ def topics():
     mood = random.normal(size=(size, 1))
     truly = random.random((size, 8)) < expit(np.linspace(-0.9, -3, 8) + 0.6 * mood)
     skill = np.array([4.5, 3.8, 4.6, 3.6, 5, 1.8, 4.2, 3.5])
-    scores = expit(truly * skill - 2.7 + 0.5 * random.normal(size=(size, 1)) + random.normal(size=(size, 8)))
-    cells = {name: ["|".join(names[row]) for row in marked] for name, marked in (("true", truly), ("predicted", scores >= 0.5))}
+    scores = expit(truly * skill - 2.7 + 0.5 * random.normal(size=(size, 1)) + 1.4 * random.normal(size=(size, 8)))
+    cells = {
+        name: ["|".join(names[row]) for row in marked]
+        for name, marked in (("true", truly), ("predicted", scores >= 0.5))
+    }
     save("topics.csv", cells | {f"prob_{name}": scores[:, place].round(3) for place, name in enumerate(names)})
 
 

@@ -72,7 +72,7 @@ def round_top(value: float) -> float:
 def picture(draw: Callable[[Sheet], Figure], sheet: Sheet, kind: str) -> bytes:
     defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
     buffer = io.BytesIO()
-    with matplotlib.rc_context(defaults | _STYLE):  # type: ignore[arg-type,operator]
+    with matplotlib.rc_context(defaults | _STYLE):  # type: ignore[arg-type]
         blank = dict.fromkeys(("Date", "Creator", "Format", "Type") if kind == "svg" else ("Software",))
         draw(sheet).savefig(buffer, format=kind, dpi=200 if kind == "png" else 72, metadata=blank)
     if kind == "png":

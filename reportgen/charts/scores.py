@@ -35,10 +35,9 @@ def _curves(sheet: Sheet, x: str, y: str) -> tuple[Figure, Axes]:
         else:
             axes.plot([0, *across], [0, *up], color=colour, linestyle=dashes)
         own = sheet.result.per_class[label]
-        if x in own and own[x].value is not None and own[y].value is not None:
-            axes.plot(
-                [own[x].value], [own[y].value], "o", color=colour, markeredgecolor=INK, markersize=6, clip_on=False
-            )  # type: ignore[arg-type]
+        if x in own:
+            point = np.array([[own[x].value], [own[y].value]], float)
+            axes.plot(*point, "o", color=colour, markeredgecolor=INK, markersize=6, clip_on=False)
     percent_axis(axes, "x", sheet.words[x])
     percent_axis(axes, "y", sheet.words[y])
     return figure, axes

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from reportgen.core.intervals import SEED, Moments, bounded
+from reportgen.core.intervals import SEED, TAIL, Moments, Z, bounded
 from reportgen.core.result import CalibrationBin, Estimate
+from reportgen.core.table import ratio
 from reportgen.core.tally import Floats, Mass
 
 BINS = 10
@@ -31,12 +32,13 @@ class Calibration:
         ]
 
     def error(self) -> Estimate:
-        """Noise alone makes the error positive, so the interval is the error plus or minus what noise could add."""
+        """Noise in a bin that is clearly off may go either way. In any other bin it can only add to the error."""
         _, said, seen_scatter, stated_scatter, weights, happened, squares = self._sums[:7]
-        total = weights.sum()
-        value = np.abs(happened - said).sum() / total
-        spread = np.sqrt(np.maximum(seen_scatter, stated_scatter))
-        noise = (np.abs(np.random.default_rng(SEED).standard_normal((4000, BINS))) * spread).sum(1)
+        gaps, total = np.abs(happened - said), weights.sum()
+        spread = np.sqrt(np.maximum(seen_scatter - ratio(gaps**2 * squares, weights**2, 0.0), stated_scatter))
+        noise = np.random.default_rng(SEED).standard_normal((4000, BINS)) * spread
+        added = np.where(gaps > 3 * spread, noise, np.abs(noise)).sum(1)
         # Scores of exactly 0 and 1 that were all right show no scatter. One pseudo-case sets the least margin.
-        margin = max(np.quantile(noise, 0.95), -np.log(0.025) * squares.sum() / total) / total
-        return bounded(value, max(value - margin, 0), min(value + margin, 1), 0.0)
+        least = -np.log(TAIL) * squares.sum() / total
+        down, up = max(np.quantile(added, 1 - TAIL), least), max(Z * np.sqrt((spread**2).sum()), least)
+        return bounded(gaps.sum() / total, max(gaps.sum() - down, 0) / total, min((gaps.sum() + up) / total, 1), 0.0)

@@ -23,9 +23,11 @@ class Column(Protocol):
 class Coded:
     codes: Codes
     values: Sequence[str]
+    sides: Sequence[tuple[str, str]] = ()
+    """Where the values are ranges in order: the names of all below, and all above, each edge between them."""
 
     def take(self, rows: Rows) -> "Coded":
-        return Coded(self.codes[rows], self.values)
+        return replace(self, codes=self.codes[rows])
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from reportgen.core.label_metrics import (
     bias_shift,
     equals_accuracy,
     evaluated,
-    leans_on_small_classes,
+    why_no_interval,
     worst_case_value,
 )
 from reportgen.core.metrics import ACCURACY, EVERY_METRIC, Metric, OfLabelSets, OfScores, OfTotals, Share
@@ -26,7 +26,11 @@ from reportgen.core.table import Table, Totals
 from reportgen.core.tally import Floats
 
 SIGNIFICANT = 2 * TAIL
+SIGNIFICANT_AMONG_MANY = 0.02
+"""Chance then makes a release look worse overall in 2.5% of reports, and in some class or group in 1% more."""
 ENOUGH_FOR_DELONG = 30
+MILD_PSEUDO_CASE = 0.25
+"""How far one added case moves in rank between releases. Without it, coverage is 90% at 40 positives and AUC 0.98."""
 
 
 def _change(metric: Metric, new: float, old: float, low: float, high: float, p: float, method: str) -> Change:
@@ -46,7 +50,11 @@ def _untested(new: float | None, old: float | None, why: str | None) -> Change:
 
 def corrected(change: Change, tests: int) -> Change:
     """Bonferroni: one of many changes is clear only if it would be so with its p-value times their number."""
-    return change if change.p is not None and change.p * tests < SIGNIFICANT else replace(change, outcome="unclear")
+    return (
+        change
+        if change.p is not None and change.p * tests < SIGNIFICANT_AMONG_MANY
+        else replace(change, outcome="unclear")
+    )
 
 
 def unpaired(metric: str, new: Estimate, old: Estimate) -> Change:
@@ -81,8 +89,9 @@ def _from_draws(lower: Floats, upper: Floats) -> tuple[Floats, Floats, Floats]:
 def _drawn(metric: Share | OfTotals, tables: list[Table], draws: Draws) -> Change:
     positive, pseudo = tables[0].cases.positive, tables[0].pseudo_totals
     new, old = (float(evaluated(metric, table.totals, positive)) for table in tables)
-    if math.isnan(new - old) or any(leans_on_small_classes(metric, table) for table in tables):
-        return _untested(new, old, "small_classes")
+    why = why_no_interval(metric, tables[0]) or why_no_interval(metric, tables[1])
+    if math.isnan(new - old) or why:
+        return _untested(new, old, why)
     moved = [evaluated(metric, table.totals.plus(pseudo), positive) for table in tables]
     truth = tables[0].pseudo_cases.truth
     # A pseudo-case has one truth and gets an answer from each release.
@@ -125,9 +134,9 @@ def label_changes(tables: list[Table], metrics: Iterable[Metric], draws: Draws) 
     for metric in applicable(metrics, tables[0]):
         if isinstance(metric, OfLabelSets):
             mass, (new, old) = tables[0].mass, (metric.compute(table.per_cell) for table in tables)
-            means = (Moments.of(values, mass).mean for values in (new, old))
+            now, before = (Moments.of(values, mass).mean for values in (new, old))
             changes[metric.id] = _of_means(
-                metric, *means, Moments.of(new - old, mass), worst_case_value(metric, *tables)
+                metric, now, before, Moments.of(new - old, mass), worst_case_value(metric, *tables)
             )
         elif isinstance(metric, Share | OfTotals):
             changes[metric.id] = _drawn(ACCURACY if equals_accuracy(metric, tables[0]) else metric, tables, draws)
@@ -197,9 +206,11 @@ def _auc_change(new: Cases, old: Cases) -> Change | None:
     error = math.sqrt((mass.squares * influences**2).sum()) / len(aucs)
     smallest = min(side.effective_size for side in sides)
     # The normal interval fails in a small class, and has no width when the two rankings agree.
-    pseudo = 0.0 if smallest >= ENOUGH_FOR_DELONG and error > 1e-12 else 1 / (smallest + 1) / len(aucs)
-    error = math.hypot(error, pseudo)
-    p, half = 2 * special.ndtr(-max(abs(now - before) - pseudo, 0) / error), Z * error + pseudo
+    is_regular = smallest >= ENOUGH_FOR_DELONG and error > 1e-12
+    pseudo = (MILD_PSEUDO_CASE if is_regular else 1.0) / (smallest + 1) / len(aucs)
+    half = Z * math.hypot(error, pseudo) + pseudo
+    z = abs(now - before) / error if is_regular else max(abs(now - before) - pseudo, 0) / math.hypot(error, pseudo)
+    p = 2 * special.ndtr(-z)
     return _change(metric, now, before, max(now - before - half, -1), min(now - before + half, 1), p, "delong")
 
 

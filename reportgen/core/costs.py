@@ -13,7 +13,7 @@ def _prices(table: Table, settings: Settings) -> dict[tuple[int, int], float]:
     """By (truth, prediction). Any mistake that is not priced costs 1."""
     cases = table.cases
     place = {name: label for label, name in enumerate(cases.classes)}
-    prices = {}
+    prices: dict[tuple[int, int], float] = {}
     for truth, row in settings.costs.items():
         for name in (truth, *row):
             if name not in place:

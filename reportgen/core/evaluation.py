@@ -33,7 +33,7 @@ def _usual_headline(cases: Cases, figures: Measured) -> list[str]:
 
 
 def _usual_primary(study: Study) -> str:
-    cases, old = study.cases, study.baseline and study.baseline.old
+    cases, old = study.cases, study.baseline.old if study.baseline else None
     old_has_labels = old is None or (old.overall if isinstance(old, Evaluation) else old.prediction) is not None
     if cases.prediction is None or not old_has_labels:
         return "roc_auc"
@@ -53,7 +53,8 @@ def _refuse_what_cannot_apply(study: Study, settings: Settings, rules: list[Rule
     of_positive += ["--prevalence"] if settings.prevalence else []
     if of_positive and cases.positive is None:
         raise InputError(
-            f"{of_positive[0]} is about one class, and there are {len(cases.classes):,}. Name it with --positive or as in "
+            f"{of_positive[0]} is about one class, and there are {len(cases.classes):,}. "
+            "Name it with --positive or as in "
             "'recall[cat]>=0.8', cover all with 'recall[*]>=0.8', or use an average such as macro_recall."
         )
     of_positive += [f"The gate {quoted(r.text)}" for r in rules if r.metric.id == "average_precision" and not r.label]
@@ -113,7 +114,7 @@ def evaluate_study(study: Study, settings: Settings, rules: list[Rule], about: A
         for name, column in cases.slices.items()
     }
     gated = {rule.metric.id for rule in rules if rule.part.startswith("change") and (rule.label or rule.column)}
-    comparison = study.baseline and compare(cases, figures, slices, study.baseline, metrics, primary, gated)
+    comparison = compare(cases, figures, slices, study.baseline, metrics, primary, gated) if study.baseline else None
     training = None
     if study.training:
         trained = measure(
@@ -154,7 +155,7 @@ def evaluate_study(study: Study, settings: Settings, rules: list[Rule], about: A
         weak_groups=weak_groups,
         segments=segments,
         training=training,
-        folds=cases.fold and folds(groups(cases, cases.fold, in_groups, settings.min_group), shown),
+        folds=folds(groups(cases, cases.fold, in_groups, settings.min_group), shown) if cases.fold else None,
         examples=mistakes.examples(cases, settings.examples if settings.examples is not None else 10),
     )
     return judged(replace(result, findings=findings_of(result, table)), rules, settings.max_missing)

@@ -42,7 +42,8 @@ def accuracy_paradox(result: Evaluation, table: Table | None) -> Seen:
     is_imbalanced = accuracy.no_skill >= min(0.7, 0.2 + 1.5 / len(classes))
     if not is_imbalanced or 1 - accuracy.value < 0.7 * (1 - accuracy.no_skill):
         return None
-    return "serious", result.cases, {"commonest": max(classes, key=lambda name: result.counts[name].actual)}
+    severity: Severity = "caution" if (accuracy.low or 0) > accuracy.no_skill else "serious"
+    return severity, result.cases, {"commonest": max(classes, key=lambda name: result.counts[name].actual)}
 
 
 @rule
@@ -250,7 +251,7 @@ def weak_slice(result: Evaluation, table: Table | None) -> Seen:
     # A confirmed segment is named when it is much worse than the weakest whole group.
     group, segment = (found[0] if found else None for found in (result.weak_groups, result.segments))
     is_segment = segment is not None and (
-        group is None or (segment.kind == group.kind and segment.rate > 1.5 * group.rate)
+        group is None or (segment.kind == group.kind and segment.rate > 1.25 * group.rate)
     )
     return "caution", every[0].among, {"segment": is_segment, "number": len(every)}
 

@@ -132,8 +132,8 @@ def draw_quantile(draws: Floats, share: float) -> Floats:
 
 def share_at_most_zero(draws: Floats) -> Floats:
     """Along the first axis. Where too few draws reach zero to count them, the normal tail stands in."""
-    normal = special.ndtr(-ratio(draws.mean(0), draws.std(0), 0.0))
+    normal: Floats = special.ndtr(-ratio(draws.mean(0), draws.std(0), 0.0))
     if len(draws) < ENOUGH_FOR_PERCENTILES:
-        return np.where(draws.std(0) > 0, normal, draws[0] <= 0)
+        return np.asarray(np.where(draws.std(0) > 0, normal, draws[0] <= 0))
     reached = (draws <= 0).sum(0)
-    return np.where(reached >= 10, reached / len(draws), np.minimum(normal, 10 / len(draws)))
+    return np.asarray(np.where(reached >= 10, reached / len(draws), np.minimum(normal, 10 / len(draws))))

@@ -41,16 +41,16 @@ def evaluated(metric: Share | OfTotals, totals: Totals, positive: int | None) ->
     return metric.compute(totals.only(positive) if metric.of_class and positive is not None else totals)[..., 0]
 
 
-def leans_on_small_classes(metric: Metric, table: Table) -> bool:
-    if not isinstance(metric, OfTotals) or metric.average not in ("macro", "weighted"):
-        return False
-    sizes = table.counts.actual
-    is_balanced = metric.id == "balanced_accuracy"
-    if is_balanced and table.cases.task == "binary":
-        return bool(np.count_nonzero(sizes) < 2)
+def why_no_interval(metric: Metric, table: Table) -> str | None:
+    is_average = isinstance(metric, OfTotals) and metric.average in ("macro", "weighted")
+    sizes, is_balanced = table.counts.actual, metric.id == "balanced_accuracy"
+    if (is_average or metric.id == "kappa") and table.cases.sets is None and np.count_nonzero(sizes) < 2:
+        return "one_class"
+    if not is_average or (is_balanced and table.cases.task == "binary"):
+        return None
     included = sizes > 0 if is_balanced else table.averaged
-    pull = included * (table.totals.actual if metric.average == "weighted" else 1.0)
-    return bool(pull[sizes < SMALL_CLASS].sum() > MOST_LEANING * pull.sum())
+    pull = included * (table.totals.actual if metric.id.startswith("weighted") else 1.0)
+    return "small_classes" if pull[sizes < SMALL_CLASS].sum() > MOST_LEANING * pull.sum() else None
 
 
 def bias_shift(metric: Share | OfTotals, value: float, draws: Totals, positive: int | None) -> float:
@@ -71,10 +71,8 @@ def _drawn_estimate(metric: OfTotals, table: Table, draws: Draws) -> Estimate:
     if np.isnan(value):
         lacks_a_class = metric.of_class and not 0 < table.totals.actual[positive] < table.totals.total[0]
         return undefined("one_class" if lacks_a_class else metric.why)
-    if leans_on_small_classes(metric, table):
-        return Estimate(value, None, None, "small_classes", chance)
-    if metric.id == "kappa" and np.count_nonzero(table.totals.actual) < 2:
-        return Estimate(value, None, None, "one_class", chance)
+    if why := why_no_interval(metric, table):
+        return Estimate(value, None, None, why, None if np.isnan(chance) else chance)
     moved = evaluated(metric, table.totals.plus(table.pseudo_totals), positive)
     shift = bias_shift(metric, value, draws.totals[0], positive)
 
@@ -152,4 +150,5 @@ def overall(table: Table) -> Overall:
     pooled = table.totals.pooled()
     unlabelled = 0.0 if table.cases.sets is None else table.mass.weights[table.per_cell.actual == 0].sum()
     parts = (pooled.total, pooled.right, pooled.wrong, pooled.tp, pooled.fn, pooled.fp)
-    return Overall(*(amount(part[0]) for part in parts), float(table.chance.right[0]), amount(unlabelled))  # type: ignore[call-arg]
+    total, right, wrong, tp, fn, fp = (amount(part[0]) for part in parts)
+    return Overall(total, right, wrong, tp, fn, fp, float(table.chance.right[0]), amount(unlabelled))

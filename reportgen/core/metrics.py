@@ -121,7 +121,7 @@ def _micro(share: Share, totals: Totals) -> Floats:
 
 
 def _balanced_accuracy(totals: Totals) -> Floats:
-    return _sum(RECALL.compute(totals, 0.0)) / (totals.actual > 0).sum(-1, keepdims=True)
+    return ratio(_sum(RECALL.compute(totals, 0.0)), _sum(np.sign(totals.actual)))
 
 
 def _beyond_chance(totals: Totals) -> Floats:

@@ -10,8 +10,8 @@ from reportgen.core.result import Example, LabelPair, Matrix
 from reportgen.core.table import Table, amount, ratio
 
 WHOLE_MATRIX = 20
-OVERVIEW = 100
-PAIRS_OF_A_KIND = 5
+OVERVIEW = 50
+PAIRS_OF_A_KIND = 4
 
 
 def matrix(table: Table | None) -> Matrix:
@@ -64,6 +64,7 @@ def label_pairs(table: Table | None) -> list[LabelPair]:
         LabelPair(kind, names[first], names[second], amount(cases))  # type: ignore[arg-type]
         for kind, counter in kinds.items()
         for (first, second), cases in counter.most_common(PAIRS_OF_A_KIND)
+        if cases > table.typical_weight
     ]
 
 

@@ -236,7 +236,7 @@ class Gate(Frozen, frozen=True):
 class Finding(Frozen, frozen=True):
     id: str
     severity: Severity
-    affected: float
+    affected: Amount
     facts: dict[str, Any] = {}
 
 

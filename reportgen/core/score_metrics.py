@@ -13,6 +13,7 @@ from reportgen.core.label_metrics import MOST_LEANING, SMALL_CLASS
 from reportgen.core.metrics import EVERY_METRIC, Metric, OfRanking, OfScores, top_k
 from reportgen.core.ranking import Ranking
 from reportgen.core.result import Estimate, Metrics, undefined
+from reportgen.core.table import ratio
 from reportgen.core.tally import CHUNK, Bools, Floats, Mass, chunks, tally
 
 RANKING_METRICS = [metric for metric in EVERY_METRIC.values() if isinstance(metric, OfRanking)]
@@ -25,11 +26,13 @@ class Ranked:
     means: dict[str, Moments]
     negatives: Moments
     base_rate: float
+    precision_size: float
+    """The number of plain cases whose proportion would be as uncertain as the average precision is."""
 
     @staticmethod
     def of(ranking: Ranking) -> "Ranked":
         means = {metric.id: Moments() for metric in RANKING_METRICS}
-        first = second = 0.0
+        first = second = pulled = pull_variance = 0.0
         for steps in ranking.steps():
             for metric in RANKING_METRICS:
                 means[metric.id] += Moments.of(metric.compute(steps), steps.mass)
@@ -38,9 +41,23 @@ class Ranked:
             above, below, tied = through - rise, steps.negative_squares_below, steps.negative_squares_tied
             first += float((rise * (below + tied / 2)).sum())
             second += float((below * (through**2 - above**2) + tied * ((above + rise / 2) ** 2 - above**2)).sum())
+            # Each negative lowers the precision at every step that it reaches.
+            totals = steps.totals
+            pull = steps.mass.weights / ranking.positives.weight * ratio(totals.tp, totals.predicted**2, 0.0)
+            reach = pulled + np.cumsum(pull)
+            pull_variance += float(((ranking.negatives.square - below) * pull * (2 * reach - pull)).sum())
+            pulled = float(reach[-1])
         rest = ranking.negatives
         negatives = Moments(rest.weight, means["roc_auc"].mean * rest.weight, rest.square, first, second)
-        return Ranked(means, negatives, ranking.base_rate)
+        precision = means["average_precision"]
+        size = min(precision.effective_size, negatives.effective_size)
+        if (extra := 1 - precision.square / precision.weight / (rest.square / rest.weight)) > 0:
+            # Negatives that weigh more than positives add noise that the number of positives does not show.
+            spread = max(precision.mean * (1 - precision.mean), 1e-12)
+            size = 1 / (
+                1 / size + extra * max(pull_variance / spread, rest.square / rest.weight / precision.weight / 4)
+            )
+        return Ranked(means, negatives, ranking.base_rate, size)
 
     @property
     def sides(self) -> list[Moments]:
@@ -57,7 +74,7 @@ class Ranked:
         value = min(precision.mean, 1.0)
         return {
             "roc_auc": bounded(min(smaller.mean, 1.0), low, high, 0.5),
-            "average_precision": bounded(value, *wilson(value, smaller.effective_size), self.base_rate),
+            "average_precision": bounded(value, *wilson(value, self.precision_size), self.base_rate),
         }
 
 
@@ -86,7 +103,7 @@ def _mean_over_classes(ranked: list[Ranked], auc_variance: float) -> Metrics:
         float(beta_quantile(auc + shift, auc_variance + shift**2, share))
         for shift, share in zip(shifts, (TAIL, 1 - TAIL), strict=True)
     )
-    least, most = wilson(precision, classes**2 / float((1 / sizes).sum()))
+    least, most = wilson(precision, classes**2 / sum(1 / one.precision_size for one in ranked))
     # Each positive counts itself among the flagged. That lifts average precision, and averaging does not cancel it.
     lift = float(
         np.mean([(1 - r.means["average_precision"].mean) / size for r, size in zip(ranked, sizes, strict=True)])

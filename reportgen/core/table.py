@@ -64,7 +64,8 @@ class Totals:
         return Totals(tp, fn, fp, self.right, self.wrong, np.ones(1, bool))
 
     def row(self, index: int) -> "Totals":
-        return Totals(*(part[index] for part in self._parts), self.averaged)
+        tp, fn, fp, right, wrong = (part[index] for part in self._parts)
+        return Totals(tp, fn, fp, right, wrong, self.averaged)
 
     def plus(self, other: "Totals", times: Floats | float = 1.0) -> "Totals":
         tp, fn, fp, right, wrong = (a + times * b for a, b in zip(self._parts, other._parts, strict=True))
@@ -185,7 +186,8 @@ class Table:
         size = int(max(self.truth.max(), self.prediction.max())) + 1
         true, said = (np.bincount(codes, self.mass.weights, size) for codes in (self.truth, self.prediction))
         right = true @ said / seen.total
-        return Totals(tp, seen.actual - tp, seen.predicted - tp, right, seen.total - right, self.averaged)
+        fn, fp, wrong = (np.maximum(rest, 0) for rest in (seen.actual - tp, seen.predicted - tp, seen.total - right))
+        return Totals(tp, fn, fp, right, wrong, self.averaged)
 
     @cached_property
     def typical_weight(self) -> float:
@@ -221,7 +223,7 @@ class Table:
         )
         if cases.sets is None:
             silent = [label for label in true if not seen.predicted[label]]
-            truths = sorted({*true[:2], *true[-1:], *said[:1], *silent[:1]} & set(true))
+            truths = sorted({*true[:2], *true[-1:], *said[:1], *silent[:1], cases.positive or 0} & set(true))
             # A class number beyond the last stands for any other answer, where the test holds one class only.
             answers = sorted({*truths, *said[:1], *range(max(2, min(self.classes, 3)))})
         else:

@@ -5,13 +5,13 @@ Cases are compared within each true class, so that another mix of classes is not
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 from typing import Literal
 
 import numpy as np
 from scipy import special
 
-from reportgen.core.cases import Cases
+from reportgen.core.cases import Cases, Coded
 from reportgen.core.intervals import SEED
 from reportgen.core.result import Weakness
 from reportgen.core.table import amount, ratio
@@ -34,10 +34,10 @@ class _Cells:
 
 @dataclass(frozen=True)
 class _Tests:
-    """One kind of mistake in every group that some columns form. `values` has each group's code in each column."""
+    """One kind of mistake in every group that some columns form. `values` has each group's value in each column."""
 
     kind: Kind
-    values: dict[str, Codes]
+    values: dict[str, Coded]
     mistakes: Floats
     among: Floats
     rest_rate: Floats
@@ -50,10 +50,10 @@ class _Tests:
         rate = ratio(self.mistakes, self.among, 0.0)
         return (rate >= MATERIAL_RATIO * self.rest_rate) & (rate - self.rest_rate >= MATERIAL_GAP)
 
-    def weakness(self, cases: Cases, group: int) -> Weakness:
+    def weakness(self, group: int) -> Weakness:
         has_base = self.kind != "mistake"
         return Weakness(
-            {name: cases.slices[name].values[codes[group]] for name, codes in self.values.items()},
+            {name: column.values[column.codes[group]] for name, column in self.values.items()},
             self.kind,
             amount(self.mistakes[group]),
             amount(self.among[group]),
@@ -73,9 +73,8 @@ def _excess_p(seen: Floats, expected: Floats, variance: Floats) -> Floats:
     return np.where((seen > expected) & (variance > 0), tail, 1.0)
 
 
-def _test(cases: Cases, cells: _Cells, names: tuple[str, ...]) -> Iterator[_Tests]:
-    keys = [cells.columns[name] for name in names]
-    strata = tally([*keys, cells.truth, cells.wrong.astype(np.int8)], cells.mass)
+def _test(cases: Cases, truth: Codes, is_wrong: Bools, columns: dict[str, Coded], mass: Mass) -> Iterator[_Tests]:
+    strata = tally([*(column.codes for column in columns.values()), truth, is_wrong.astype(np.int8)], mass)
     if not strata.mass.size:
         return
     *keys, truth, wrong = strata.keys
@@ -85,7 +84,7 @@ def _test(cases: Cases, cells: _Cells, names: tuple[str, ...]) -> Iterator[_Test
     parts = (strata.mass.weights, strata.mass.weights * wrong, strata.mass.squares, strata.mass.squares * wrong)
     weight, mistakes, square, wrong_square = (np.add.reduceat(part, starts) for part in parts)
     all_weight, all_mistakes, all_square, all_wrong_square = (
-        np.bincount(truth, part)[truth] for part in (weight, mistakes, square, wrong_square)
+        np.bincount(truth, part).astype(float)[truth] for part in (weight, mistakes, square, wrong_square)
     )
     rate, share, size = all_mistakes / all_weight, weight / all_weight, all_weight**2 / all_square
     # The hypergeometric variance, with each side's squared weights in place of its size.
@@ -106,10 +105,12 @@ def _test(cases: Cases, cells: _Cells, names: tuple[str, ...]) -> Iterator[_Test
             np.bincount(group, part * chosen).astype(float)
             for part in (weight, mistakes, weight * rate, variance, weight * rest_rate, weight * rate * unit)
         )
-        scale = ratio(units, expected, 1.0)
-        p = _excess_p(seen / scale, expected / scale, spread / scale**2)
+        usual = ratio(units, expected, 1.0)
+        # A few heavy mistakes are weaker evidence than many light ones.
+        scale = np.maximum(usual, ratio(np.bincount(group, wrong_square * chosen).astype(float), seen, 0.0))
+        p = _excess_p(seen / scale, expected / scale, spread / (scale * usual))
         surprise = ratio(seen - expected, np.sqrt(spread), 0.0)
-        values = {name: key[new_group] for name, key in zip(names, keys, strict=True)}
+        values = {name: Coded(key[new_group], columns[name].values) for name, key in zip(columns, keys, strict=True)}
         yield _Tests(kind, values, seen, among, ratio(elsewhere, among, 0.0), p, surprise, *base_rates)
 
 
@@ -124,28 +125,55 @@ def _halves(cells: _Cells) -> tuple[_Cells, _Cells]:
     return _Cells(cells.truth, cells.wrong, cells.columns, one), _Cells(cells.truth, cells.wrong, cells.columns, other)
 
 
+def _cuts(column: Coded) -> list[Coded]:
+    """The column as it is, and for ranges also each way to cut it in two. Here `codes` maps the column's own codes."""
+    own = np.arange(len(column.values))
+    inner = enumerate(column.sides if len(column.sides) > 1 else [])
+    halved = [
+        Coded(np.where(own > len(column.sides), 2, own > edge), [*sides, column.values[-1]]) for edge, sides in inner
+    ]
+    return [Coded(own, column.values), *halved]
+
+
+def _segment_tests(cases: Cases, cells: _Cells, names: tuple[str, ...]) -> Iterator[_Tests]:
+    """Tallied once, so that trying each cut is cheap."""
+    reduced = tally([cells.truth, cells.wrong.astype(np.int8), *(cells.columns[name] for name in names)], cells.mass)
+    truth, wrong, *keys = reduced.keys
+    for cuts in product(*(_cuts(cases.slices[name]) for name in names)):
+        columns = {name: Coded(cut.codes[key], cut.values) for name, cut, key in zip(names, cuts, keys, strict=True)}
+        yield from _test(cases, truth, wrong > 0, columns, reduced.mass)
+
+
 def _segments(cases: Cases, cells: _Cells) -> list[Weakness]:
     """Found on one half of the cases. Tested, and reported, on the other."""
     search, confirmation = _halves(cells)
     ranked = []
     for names in [*combinations(cells.columns, 1), *combinations(cells.columns, 2)]:
-        for tests in _test(cases, search, names):
+        for tests in _segment_tests(cases, search, names):
             promising = np.flatnonzero(tests.material() & (tests.p < 0.01))
-            for group in promising[np.argsort(-tests.surprise[promising], kind="stable")[:CANDIDATES]]:
-                codes = {name: int(column[group]) for name, column in tests.values.items()}
-                ranked.append((float(tests.surprise[group]), tests.kind, codes))
-    chosen: list[tuple[Kind, dict[str, int]]] = []
-    for _, kind, codes in sorted(ranked, key=lambda candidate: -candidate[0]):
-        # A segment that shares a condition with a stronger one mostly holds the same cases.
-        if len(chosen) < CANDIDATES and not any(kind == k and codes.items() & other.items() for k, other in chosen):
-            chosen.append((kind, codes))
+            strongest = promising[np.argsort(-tests.surprise[promising], kind="stable")[:CANDIDATES]]
+            ranked += [(float(tests.surprise[group]), tests.weakness(int(group))) for group in strongest]
+    chosen: list[Weakness] = []
+    for _, candidate in sorted(ranked, key=lambda pair: -pair[0]):
+        if len(chosen) < CANDIDATES and not any(_overlap(cases, candidate, stronger) for stronger in chosen):
+            chosen.append(candidate)
     confirmed = []
-    for kind, codes in chosen:
-        for tests in _test(cases, confirmation, tuple(codes)):
-            is_it = np.all([tests.values[name] == code for name, code in codes.items()], axis=0)
-            holds = is_it & tests.material() & (tests.p * len(chosen) < SEGMENT_LEVEL) & (tests.kind == kind)
-            confirmed += [tests.weakness(cases, int(group)) for group in np.flatnonzero(holds)]
+    for candidate in chosen:
+        again = (
+            tests.weakness(int(group))
+            for tests in _segment_tests(cases, confirmation, tuple(candidate.conditions))
+            for group in np.flatnonzero(tests.material() & (tests.p * len(chosen) < SEGMENT_LEVEL))
+        )
+        confirmed += [one for one in again if (one.kind, one.conditions) == (candidate.kind, candidate.conditions)][:1]
     return confirmed
+
+
+def _overlap(cases: Cases, one: Weakness, other: Weakness) -> bool:
+    """Segments that share a condition, or take ranges of one column, are mostly the same cases seen again."""
+    shared = one.conditions.keys() & other.conditions.keys()
+    return one.kind == other.kind and any(
+        one.conditions[name] == other.conditions[name] or cases.slices[name].sides for name in shared
+    )
 
 
 def weaknesses(cases: Cases) -> tuple[list[Weakness], list[Weakness]]:
@@ -155,10 +183,16 @@ def weaknesses(cases: Cases) -> tuple[list[Weakness], list[Weakness]]:
     is_wrong = (cases.truth != cases.prediction).astype(np.int8)
     joint = tally([cases.truth, is_wrong, *(column.codes for column in cases.slices.values())], cases.mass)
     cells = _Cells(joint.keys[0], joint.keys[1] > 0, dict(zip(cases.slices, joint.keys[2:], strict=True)), joint.mass)
-    every = [tests for name in cases.slices for tests in _test(cases, cells, (name,))]
+    every = [
+        tests
+        for name, column in cases.slices.items()
+        for tests in _test(
+            cases, cells.truth, cells.wrong, {name: Coded(cells.columns[name], column.values)}, cells.mass
+        )
+    ]
     number = sum(int(np.count_nonzero(tests.among)) for tests in every)
     weak = [
-        tests.weakness(cases, int(group))
+        tests.weakness(int(group))
         for tests in every
         for group in np.flatnonzero(tests.material() & (tests.p * number < GROUP_LEVEL))
     ]

@@ -17,6 +17,7 @@ from reportgen.load.vocabulary import (
     TRAINING,
     affixed,
     clean,
+    is_fraction,
     is_number,
     phrase,
     role_of,
@@ -109,7 +110,8 @@ def _indicator_families(source: Source, free: list[str]) -> dict[str, dict[str, 
 def _one(source: Source, candidates: list[str], role: str) -> str | None:
     if len(candidates) > 1:
         raise InputError(
-            f"{source.name} has several columns that could be the {role}: {listed(candidates)}. Choose one with --{role}."
+            f"{source.name} has several columns that could be the {role}: {listed(candidates)}. "
+            f"Choose one with --{role}."
         )
     return candidates[0] if candidates else None
 
@@ -141,7 +143,7 @@ def _holds_scores(source: Source, column: str, labels: set[str]) -> bool:
     """A column named like a prediction may hold fractions or vectors that are no labels."""
     if vector_length(source, column):
         return True
-    return has_fractions(source, column) and not any(map(score_columns.is_fraction, labels))
+    return has_fractions(source, column) and not any(map(is_fraction, labels))
 
 
 def _split_column(source: Source, free: list[str]) -> str | None:
@@ -165,7 +167,8 @@ def _count_column(source: Source, free: list[str], roles: Roles) -> str | None:
     rest = set(source.sample) - {column, roles.truth, roles.answers.prediction}
     if not all(map(is_index, rest)) or len(set(pairs)) < len(source.sample[column]):
         raise InputError(
-            f"{source.name} has a column {quoted(column)}. If each row stands for that many cases, add --count {column}; "
+            f"{source.name} has a column {quoted(column)}. "
+            f"If each row stands for that many cases, add --count {column}; "
             "if each row is one case, add --count none."
         )
     return column
@@ -177,7 +180,8 @@ def _baseline(source: Source, settings: Settings, labels: Collection[str]) -> An
     columns = score_columns.named_scores(source, settings.baseline_score, "--baseline-score")
     prediction = named(source, settings.baseline_prediction, "--baseline-prediction")
     if prediction and not columns and _holds_scores(source, prediction, set(labels)):
-        prediction, columns = None, [prediction]
+        columns = [prediction]
+        prediction = None
     return Answers(prediction, score_columns.match_named(source, columns, labels, settings.classes))
 
 
@@ -210,11 +214,12 @@ def find_roles(source: Source, settings: Settings, known_labels: Collection[str]
     by_name = [column for column in free if role_of(column) == "prediction"]
     lone = [column for column in by_name if _holds_scores(source, column, labels)]
     if prediction in source.sample and prediction and not settings.score and _holds_scores(source, prediction, labels):
-        prediction, scores = None, [prediction]
+        scores = [prediction]
+        prediction = None
     elif not prediction and settings.prediction is None:
-        by_name = [
-            c for c in by_name if c not in lone and not (is_numeric(source, c) and affixed(c)[-1][1] in labels - {c})
-        ]
+        of_classes = [c for c in by_name if is_numeric(source, c) and affixed(c)[-1][1] in labels]
+        are_scores = len(of_classes) > 1 and score_columns.sums_to_one(source, of_classes)
+        by_name = [c for c in by_name if c not in lone and not (are_scores and c in of_classes)]
         prediction = _one(source, by_name or [column for column in free if role_of(column) == "label"], "prediction")
     free = [column for column in free if column != prediction]
     if truth is None:

@@ -219,10 +219,11 @@ class Delimited(Source):
                 cause = (
                     "If the file is still being written, try again when it is complete."
                     if fields < columns
-                    else f"A value that holds {self.separator!r} needs quotes around it. If that is not the separator, set --separator."
+                    else f"A value that holds {self.separator!r} needs quotes. Or set --separator."
                 )
                 raise InputError(
-                    f"{self.name}, line {record.line:,} has {fields} field{'s' * (fields != 1)} where the header has {columns}. {cause}"
+                    f"{self.name}, line {record.line:,} has {fields} field{'s' * (fields != 1)} where the header has "
+                    f"{columns}. {cause}"
                 )
 
     def grid(self) -> Iterator[list[str]]:

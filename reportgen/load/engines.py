@@ -33,7 +33,8 @@ class Engine(Source):
         frame = nw.from_native(native, pass_through=True)
         if not isinstance(frame, nw.LazyFrame | nw.DataFrame):
             raise InputError(
-                f"A {type(native).__name__} cannot be read. Pass a path, a data frame, or y_true= with y_pred= or y_score=."
+                f"A {type(native).__name__} cannot be read. "
+                "Pass a path, a data frame, or y_true= with y_pred= or y_score=."
             )
         lazy = frame.lazy()
         head = _collected(lazy, sample_rows(len(lazy.collect_schema())))
@@ -50,7 +51,8 @@ class Engine(Source):
         schema, frame, keys = self.frame.collect_schema(), self.frame, list(columns)
         if nested := [name for name in keys if schema[name].is_nested()]:
             raise InputError(
-                f"{listed(nested)} holds lists, which need single rows. Give each class its own column, or collect the frame."
+                f"{listed(nested)} holds lists, which need single rows. "
+                "Give each class its own column, or collect the frame."
             )
         fractional = [name for name in keys if schema[name].is_float()]
         if self.digits is not None and fractional:
@@ -69,7 +71,8 @@ class Engine(Source):
         table = _collected(frame.group_by([*keys, WEIGHTLESS]).agg(nw.col(COUNT, *parts).sum()), limits.ENGINE_ROWS + 1)
         if table.num_rows > limits.ENGINE_ROWS:
             raise InputError(
-                f"The columns {listed(keys)} have more than {limits.ENGINE_ROWS:,} distinct combinations, too many to bring "
+                f"The columns {listed(keys)} have more than {limits.ENGINE_ROWS:,} distinct combinations, too many to "
+                "bring "
                 "back. Set round_scores=3 to round scores inside the engine; the report will say so."
             )
         # Engines return groups in any order, and sums of fractions depend on it.

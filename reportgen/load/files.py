@@ -41,7 +41,8 @@ def _unpacked(path: Path, name: str, scratch: Path) -> Path:
             while block := packed.read(BLOCK):
                 if file.tell() + file.write(block) > most:
                     raise InputError(
-                        f"{name} unpacks to more than the limit of {most >> 20:,} MiB. If it is a real table, unpack it first."
+                        f"{name} unpacks to more than the limit of {most >> 20:,} MiB. "
+                        "If it is a real table, unpack it first."
                     )
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise InputError(f"{name} cannot be unpacked: {error}. Is it still being written?") from None

@@ -62,11 +62,10 @@ def binned(values: Floats, mass: Mass, bins: int) -> Coded:
     digits = min(digits, 0) if np.all(filled == np.round(filled)) else digits
     edges = sorted({edge for cut in cuts.tolist() if (edge := round(cut, digits)) > least})
     inner = [f"{_short(low)} to under {_short(high)}" for low, high in pairwise(edges)]
-    names = (
-        [f"under {_short(edges[0])}", *inner, f"{_short(edges[-1])} or more"] if edges else [f"{_short(least)} or more"]
-    )
+    sides = [(f"under {_short(edge)}", f"{_short(edge)} or more") for edge in edges]
+    names = [sides[0][0], *inner, sides[-1][1]] if edges else [f"{_short(least)} or more"]
     codes = np.where(is_filled, np.searchsorted(edges, values, "right"), len(names))
-    return Coded(narrow(codes, len(names) + 1), [*names, BLANK])
+    return Coded(narrow(codes, len(names) + 1), [*names, BLANK], sides)
 
 
 def grouped(column: Coded, name: str, mass: Mass, bins: int) -> Coded:
@@ -93,7 +92,8 @@ def split_rows(column: Coded, name: str, mass: Mass, held_out: str | None, notes
     if held_out is not None:
         if clean(held_out) not in values:
             raise InputError(
-                f"Column {quoted(name)} has no {quoted(held_out)}.{did_you_mean(held_out, values)} It has {listed(values)}."
+                f"Column {quoted(name)} has no {quoted(held_out)}.{did_you_mean(held_out, values)} It has "
+                f"{listed(values)}."
             )
         is_judged = [text == clean(held_out) for text in texts]
     else:
@@ -107,7 +107,8 @@ def split_rows(column: Coded, name: str, mass: Mass, held_out: str | None, notes
             return np.arange(mass.size), np.arange(0)
         if len({kind for kind, judged in zip(kinds, is_judged, strict=True) if judged}) != 1:
             raise InputError(
-                f"Column {quoted(name)} holds {listed(values)}. Say which to judge with --held-out, or add --split none."
+                f"Column {quoted(name)} holds {listed(values)}. "
+                "Say which to judge with --held-out, or add --split none."
             )
     notes.append(Note("split", {"column": name, "value": texts[is_judged.index(True)]}))
     judged, training = np.array(is_judged), np.array(is_training)

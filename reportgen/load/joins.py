@@ -92,7 +92,7 @@ def _join_column(answers: Source, truths: Source, settings: Settings) -> tuple[s
 def _truth_columns(answers: Source, truths: Source, key: str | None, settings: Settings) -> dict[str, str]:
     """The truth's column, or its indicator columns, each with the name it takes in the joined table."""
     free = [column for column in truths.sample if column != key and not is_index(column)] or list(truths.sample)
-    if settings.truth is None:
+    if settings.truth is None and sum(role_of(column) in ("truth", "label") for column in free) != 1:
         marked = [column for column in free if is_indicator(truths, column) and column not in settings.slice]
         stems = {own for column in answers.sample for _, own, _ in affixed(column)}
         labels = {c: next((own for _, own, _ in affixed(c) if own in stems), None) for c in marked}
@@ -103,7 +103,8 @@ def _truth_columns(answers: Source, truths: Source, key: str | None, settings: S
     column = column or next((own[0] for own in (free, shared) if len(own) == 1), None)
     if column is None:
         raise InputError(
-            f"{truths.name} has no column named like the truth. Its columns are {listed(truths.sample)}. Name one with --truth."
+            f"{truths.name} has no column named like the truth. Its columns are {listed(truths.sample)}. "
+            "Name one with --truth."
         )
     return {column: "truth (truth file)" if column.startswith("Unnamed: ") else f"{column} (truth file)"}
 
@@ -160,7 +161,8 @@ def with_truth(answers: Source, truths: Source, settings: Settings) -> tuple[Sou
         rows, matches, unanswered = np.arange(ours.num_rows), np.arange(ours.num_rows), 0
     else:
         raise InputError(
-            f"{answers.name} has {ours.num_rows:,} rows and {truths.name} has {theirs.num_rows:,}, so they cannot be matched "
+            f"{answers.name} has {ours.num_rows:,} rows and {truths.name} has {theirs.num_rows:,}, so they cannot be "
+            "matched "
             "by position. Give both an id column and name it with --id."
         )
     names = {column: column for column in answers.sample}

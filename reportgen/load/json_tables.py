@@ -9,6 +9,7 @@ import pyarrow.json
 
 from reportgen.errors import InputError
 from reportgen.load import limits
+from reportgen.load.vocabulary import role_of
 
 
 def arrow_column(values: Any) -> pa.Array:
@@ -26,7 +27,8 @@ def read_lines(path: Path, name: str) -> pa.Table:
         return pyarrow.json.read_json(path, pyarrow.json.ReadOptions(block_size=2 * limits.LINE_LENGTH))
     except pa.ArrowInvalid as error:
         raise InputError(
-            f"{name} cannot be read as JSON Lines: {error}. Each line needs one whole object, and each key one type of value."
+            f"{name} cannot be read as JSON Lines: {error}. "
+            "Each line needs one whole object, and each key one type of value."
         ) from None
 
 
@@ -46,6 +48,8 @@ def _columns(document: Any) -> dict[str, Any] | None:
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
         return dict(zip(document["columns"], zip(*document["data"], strict=True), strict=True))
     if all(isinstance(value, dict) for value in document.values()):
+        if not any(map(role_of, document)) and any(role_of(key) for row in document.values() for key in row):
+            return _columns(list(document.values()))
         index = list(dict.fromkeys(key for column in document.values() for key in column))
         return {"": index} | {key: [column.get(row) for row in index] for key, column in document.items()}
     lists = {key: value for key, value in document.items() if isinstance(value, list)}

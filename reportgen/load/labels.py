@@ -76,8 +76,10 @@ def _refuse_strangers(true: set[str], said: set[str], settings: Settings) -> Non
     if not true & said or (len(true) == len(said) == 2 and true != said and not settings.exact_labels):
         example = f"{in_order(said - true)[0]}={in_order(true - said)[0]}"
         raise InputError(
-            f"The true labels ({listed(in_order(true), 6)}) and the predicted ones ({listed(in_order(said), 6)}) do not match. "
-            f"Check --truth and --prediction, or match them up with --rename OLD=NEW, such as --rename {quoted(example)}. "
+            f"The true labels ({listed(in_order(true), 6)}) and the predicted ones ({listed(in_order(said), 6)}) do "
+            "not match. "
+            "Check --truth and --prediction, or match them up with --rename OLD=NEW, such as --rename "
+            f"{quoted(example)}. "
             "If they really are different classes, list them all with --classes."
         )
 
@@ -87,7 +89,8 @@ def refuse_continuous(labels: Collection[str], column: str, cases: int, settings
     is_spread = len(numbers) > 100 or (len(numbers) > 4 and 4 * len(numbers) > 3 * cases)
     if is_spread and len(numbers) == len(labels) and any(map(is_fraction, numbers)) and not settings.exact_labels:
         raise InputError(
-            f"Column {quoted(column)} holds continuous numbers, such as {listed(in_order(numbers)[:3])}, where class labels "
+            f"Column {quoted(column)} holds continuous numbers, such as {listed(in_order(numbers)[:3])}, where class "
+            "labels "
             "belong. reportgen judges classifiers, not regression. If these are classes, add --exact-labels."
         )
 
@@ -122,7 +125,8 @@ def settle(
     if doubtful and not settings.exact_labels:
         if not all(is_number(label) or label.casefold() in ("true", "false") for label in every - set(doubtful)):
             raise InputError(
-                f"The label {quoted(doubtful[0])} could be a class or a missing value. Add --missing {quoted(doubtful[0])} "
+                f"The label {quoted(doubtful[0])} could be a class or a missing value. "
+                f"Add --missing {quoted(doubtful[0])} "
                 "to set those rows aside, or --exact-labels to keep it as a class."
             )
         notes.append(Note("missing_words", {"labels": doubtful}))

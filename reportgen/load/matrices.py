@@ -46,6 +46,12 @@ def _is_margin(label: str) -> bool:
     return label.casefold().rstrip(":") in MARGIN_WORDS
 
 
+def _adds_up(cells: list[str]) -> bool:
+    """A class may be called All, so a margin must also be the sum of the rest."""
+    *parts, whole = (as_number(re.sub(r"[.,](?=\d{3}(?!\d))", "", cell).replace(",", "") or "0") for cell in cells)
+    return sum(parts) == whole
+
+
 def _labelled(grid: list[list[str]], top: int, left: int, is_whole: bool) -> _Matrix | None:
     """Reads grid[top] as the column labels and column `left` as the row labels."""
     header = grid[top]
@@ -58,17 +64,9 @@ def _labelled(grid: list[list[str]], top: int, left: int, is_whole: bool) -> _Ma
     if not all(is_number(row[place].replace(",", "")) or not row[place] for row in body for place in places):
         return None
 
-    def value(row: list[str], place: int) -> float:
-        return as_number(row[place].replace(",", "") or "0")
-
-    # A class may be called All, so a margin must also add up.
-    if _is_margin(header[places[-1]]) and all(
-        value(row, places[-1]) == sum(value(row, p) for p in places[:-1]) for row in body
-    ):
+    if _is_margin(header[places[-1]]) and all(_adds_up([row[place] for place in places]) for row in body):
         places.pop()
-    if _is_margin(body[-1][left]) and all(
-        value(body[-1], p) == sum(value(row, p) for row in body[:-1]) for p in places
-    ):
+    if _is_margin(body[-1][left]) and all(_adds_up([row[place] for row in body]) for place in places):
         body.pop()
     if not places or not body:
         return None
@@ -147,7 +145,8 @@ def _count(source: Source, cell: str, row: str, column: str) -> float:
     )
     if not is_number(text) or text.endswith("%") or not (count := as_number(text)).is_integer() or count < 0:
         raise InputError(
-            f"{source.name} looks like a confusion matrix, but {quoted(cell)} in row {quoted(row)}, column {quoted(column)} "
+            f"{source.name} looks like a confusion matrix, but {quoted(cell)} in row {quoted(row)}, column "
+            f"{quoted(column)} "
             "is not a count. Rates do not say how large the test was: save the matrix as counts."
         )
     return count
@@ -171,7 +170,8 @@ def as_counts(source: Source, settings: Settings) -> Source | None:
     if matrix is None:
         if settings.rows:
             raise InputError(
-                f"--rows says that {source.name} is a confusion matrix, but it is neither a square of counts nor counts "
+                f"--rows says that {source.name} is a confusion matrix, but it is neither a square of counts nor "
+                "counts "
                 "whose row labels match their column labels."
             )
         return None
@@ -181,12 +181,19 @@ def as_counts(source: Source, settings: Settings) -> Source | None:
         for column, cell in zip(matrix.column_labels, values, strict=True)
         if cell not in ("", "0")
     ]
+    last = (matrix.row_labels[-1], matrix.column_labels[-1])
+    if (margins := [label for label in last if _is_margin(label)]) and not settings.exact_labels:
+        raise InputError(
+            f"In {source.name}, {quoted(margins[0])} looks like totals but does not add up. "
+            "Correct or remove it, or add --exact-labels if it is a class."
+        )
     if settings.rows and matrix.rows_are not in (None, settings.rows):
         raise InputError(f"--rows says {settings.rows}, but {source.name} labels its rows as the {matrix.rows_are}.")
     rows_are = settings.rows or matrix.rows_are
     if rows_are is None:
         raise InputError(
-            f"{source.name} looks like a confusion matrix that does not name its axes, and swapping them swaps precision and "
+            f"{source.name} looks like a confusion matrix that does not name its axes, and swapping them swaps "
+            "precision and "
             "recall. Add --rows truth (as scikit-learn writes it) or --rows prediction (as caret does)."
         )
     if not cells:

@@ -146,7 +146,7 @@ def multi_label_cases(
             score_rules.score_values(rows, answers), [place[label] for label in named], answers.numbers[0]
         )
     if not answers.prediction:
-        threshold = scores and score_rules.threshold_for(scores, settings)
+        threshold = score_rules.threshold_for(scores, settings) if scores else None
         if scores is None or threshold is None:
             raise InputError(
                 "There are no predicted labels. Name them with --prediction, or give --score and --threshold."
@@ -155,13 +155,11 @@ def multi_label_cases(
         coded.append(_predicted_sets(scores, threshold, codes))
     elif settings.threshold is not None:
         notes.append(Note("predictions_kept", {"threshold": settings.threshold}))
+    # Sets are numbered in sorted order, so that the seeded draws do not depend on the order of rows.
+    ordered = sorted(codes)
+    renumbered = np.full(len(codes) + 1, -1, np.int32)
+    renumbered[[codes[labels] for labels in ordered]] = np.arange(len(codes))
+    truth, said = (renumbered[column] for column in coded)
     return Cases(
-        "multilabel",
-        classes,
-        coded[0],
-        coded[1],
-        rows.mass,
-        scores=scores,
-        threshold=threshold,
-        sets=LabelSets(list(codes)),
+        "multilabel", classes, truth, said, rows.mass, scores=scores, threshold=threshold, sets=LabelSets(ordered)
     )

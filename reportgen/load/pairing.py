@@ -26,7 +26,7 @@ def _paired(name: str, basis: str, new: Cases, old: Cases, ours: Codes, theirs: 
         return Baseline(name, "other_truth", old)
     ours, theirs = ours[same], theirs[same]
     if basis != "columns" and len(ours) < ENOUGH_SHARED * new.mass.size:
-        return Baseline(name, "few_shared" if same.all() else "other_truth", old)
+        return Baseline(name, "few_shared" if len(same) < ENOUGH_SHARED * new.mass.size else "other_truth", old)
     if not len(ours):
         return Baseline(name, "few_shared", old)
     return Baseline(name, basis, old, Pair.of(new if len(ours) == new.mass.size else new.take(ours), old.take(theirs)))

@@ -19,7 +19,7 @@ from reportgen.load.multi_label import is_multi_label, labels_in, multi_label_ca
 from reportgen.load.rows import Rows, Wanted, read_rows
 from reportgen.load.single_label import single_label_cases
 from reportgen.load.source import Source
-from reportgen.load.vocabulary import clean, is_missing
+from reportgen.load.vocabulary import clean, is_missing, is_number
 from reportgen.settings import NONE, Settings
 
 
@@ -69,9 +69,7 @@ def _wanted(source: Source, roles: Roles, settings: Settings, is_multi: bool, ke
         if is_binned and name not in texts and groups.are_measurements(source.sample[name]):
             numbers[name] = 0
         else:
-            may_be_binned = is_binned and all(
-                groups.is_number(cell) or is_missing(cell) for cell in source.sample[name]
-            )
+            may_be_binned = is_binned and all(is_number(cell) or is_missing(cell) for cell in source.sample[name])
             texts.setdefault(name, _no_limit if may_be_binned else partial(groups.refuse_many_groups, name))
     cells = list(dict.fromkeys([*filter(None, [roles.id]), *roles.shown]))
     # With a separator, two blank cells are a case with no labels, unless the rest of the row is blank too.
@@ -146,10 +144,10 @@ def following(settings: Settings, cases: Cases) -> Settings:
 
 def _columns_note(roles: Roles) -> Note:
     answers, truth = roles.answers, roles.truth
-    columns = {
+    columns: dict[str, list[str | None]] = {
         "truth": list(roles.indicators[truth].values()) if truth in roles.indicators else [truth],
         "prediction": list(roles.indicators.get(answers.prediction or "", {"": answers.prediction}).values()),
-        "score": answers.numbers,
+        "score": list(answers.numbers),
         **{role: [getattr(roles, role)] for role in ("id", "count", "weight", "split", "fold")},
     }
     return Note("columns", {role: names for role, names in columns.items() if any(names)})
@@ -188,12 +186,10 @@ def read(source: Source, settings: Settings, keep_order: bool = False, like: Seq
         # A threshold is for scores, and the last release may have labels alone.
         own = same if roles.baseline.numbers else msgspec.structs.replace(same, threshold=None)
         baseline = _judged(rows, roles, roles.baseline, own, is_multi, classes)
+    bare = replace(roles, slices=[], fold=None, shown=[], id=None)
     return Read(
         replace(judged, left_out=left_out, notes=notes + judged.notes),
         baseline,
-        trained
-        and _judged(
-            trained, replace(roles, slices=[], fold=None, shown=[], id=None), roles.answers, same, is_multi, classes
-        ).cases,
+        _judged(trained, bare, roles.answers, same, is_multi, classes).cases if trained else None,
         is_counts=bool(roles.count) or not source.has_rows,
     )

@@ -84,7 +84,7 @@ def read_rows(source: Source, wanted: Wanted) -> Rows:
         if (mass.count is not None or mass.weighted) and not mass.weights.all():
             used = np.flatnonzero(mass.weights)
             weightless += mass.cases - (mass := mass.take(used)).cases
-            batch, rows = batch.take(used), [rows[row] for row in used]
+            batch, rows = batch.take(used), [rows[row] for row in used.tolist()]
         if not mass.size:
             continue
         for twin, first in wanted.twins.items():

@@ -50,13 +50,17 @@ def has_fractions(source: Source, column: str) -> bool:
 
 
 def vector_length(source: Source, column: str) -> int:
-    """The length of the lists of scores in a column's cells. Lists of whole numbers may be labels, so the name decides."""
+    """The length of the lists of scores in a column. Lists of whole numbers may be labels, so the name decides."""
     matches = [_VECTOR.fullmatch(cell) for cell in present(source, column)[:20]]
     rows = [re.sub(r"np\.float\d+\(|[),]", " ", match[1]).split() for match in matches if match]
     if not rows or len(rows) < len(matches) or not rows[0] or not all(map(is_number, rows[0])):
         return 0
     return (
-        len(rows[0]) if role_of(column) == "score" or any(is_fraction(item) for row in rows for item in row[:50]) else 0
+        len(rows[0])
+        if role_of(column) == "score"
+        or LOGIT_WORDS & set(words(column))
+        or any(is_fraction(item) for row in rows for item in row[:50])
+        else 0
     )
 
 
@@ -85,7 +89,7 @@ class _Classes:
         return text if text in self._exact else self._loose.get(self._key(text))
 
 
-def _sums_to_one(source: Source, columns: Collection[str]) -> bool:
+def sums_to_one(source: Source, columns: Collection[str]) -> bool:
     rows = [
         row for row in zip(*(source.sample[name][:20] for name in columns), strict=True) if all(map(is_number, row))
     ]
@@ -115,13 +119,9 @@ def _families(source: Source, columns: Sequence[str], labels: Collection[str], w
             everyone = {
                 column: label for column, label in everyone.items() if column in found or has_fractions(source, column)
             }
-        if (
-            whole
-            or _sums_to_one(source, everyone)
-            or (is_marked and len(found) > 1 and not _sums_to_one(source, found))
-        ):
+        if whole or sums_to_one(source, everyone) or (is_marked and len(found) > 1 and not sums_to_one(source, found)):
             families.append(everyone)
-        elif is_marked or _sums_to_one(source, found) or (affixes == ("", "") and len(found) == len(labels) > 1):
+        elif is_marked or sums_to_one(source, found) or (affixes == ("", "") and len(found) == len(labels) > 1):
             families.append(found)
     return families
 
@@ -146,11 +146,12 @@ def match_named(source: Source, columns: list[str], labels: Collection[str], dec
         (found for found in _families(source, columns, labels, whole=True) if len(found) == len(columns)), None
     )
     if family or len(columns) <= 1:
-        return ScoreColumns({column: family and family[column] for column in columns}, True)
+        return ScoreColumns({column: family[column] if family else None for column in columns}, True)
     if len(declared) == len(columns):
         return ScoreColumns(dict(zip(columns, declared, strict=True)), True)
     raise InputError(
-        f"The score columns {listed(columns)} are not named after the classes, such as {quoted(min(labels, default=''))}. "
+        f"The score columns {listed(columns)} are not named after the classes, such as "
+        f"{quoted(min(labels, default=''))}. "
         "Give their classes, in the same order, with --classes."
     )
 
@@ -159,6 +160,7 @@ def infer(source: Source, free: list[str], lone: list[str], labels: Collection[s
     """`lone` are columns already known to be scores, whatever their names."""
     numeric = [column for column in free if is_numeric(source, column)]
     families = _families(source, numeric, labels, whole=False)
+    families = [f for f in families if len(f) > 1 or all(role_of(c) == "score" or has_fractions(source, c) for c in f)]
     in_family = {column for family in families for column in family}
     lengths = {column: vector_length(source, column) for column in free if role_of(column) in ("score", "prediction")}
     singles = [c for c in numeric if c not in in_family and (c in lone or role_of(c) == "score")]

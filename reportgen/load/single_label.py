@@ -31,7 +31,8 @@ def _leave_out(answers: Answers, columns: list[str], why: str, notes: list[Note]
         notes.append(Note("scores_left_out", {"columns": columns[:6], "why": why}))
         return
     problem = {
-        "several": "could each be the score. Choose with --score, and give --classes if they are not named after their classes",
+        "several": "could each be the score. Choose with --score, and give --classes if they are not named after "
+        "their classes",
         "positions": "holds vectors whose positions match no classes. Give their classes, in order, with --classes",
         "incomplete": "does not give every class a score. Name one column for each class with --score",
         "lone": "is one score, and there are more than two classes. Give one column for each class with --score, "
@@ -46,7 +47,8 @@ def _refuse_label_that_may_be_prediction(truth: str, rows: Rows, answers: Answer
     least, most = score_rules.extremes(rows.numbers[answers.numbers[0]])
     if least >= 0.5 and most <= 1 and not any(answers.scores.labels.values()) and not answers.scores.vector_length:
         raise InputError(
-            f"{quoted(answers.numbers[0])} never falls under 0.5, so {quoted(truth)} may be the model's answer and not the "
+            f"{quoted(answers.numbers[0])} never falls under 0.5, so {quoted(truth)} may be the model's answer and not "
+            "the "
             f"truth. If it is the truth, add --truth {truth}; otherwise give the truth with --truth or --truth-file."
         )
 
@@ -95,7 +97,8 @@ def _scores(
             return None
         if any(note.id == "positive_assumed" for note in notes):
             raise InputError(
-                f"Nothing says which class a high {quoted(column)} points to. Name it with --positive: {listed(cases.classes)}."
+                f"Nothing says which class a high {quoted(column)} points to. Name it with --positive: "
+                f"{listed(cases.classes)}."
             )
     owner = cases.classes[positive] if owner is None else owner
     notes.append(Note("lone_score", {"column": column, "label": owner}))

@@ -117,7 +117,8 @@ def _refuse_other_question(cases: Cases, old: Cases | Evaluation) -> None:
     ours = None if cases.positive is None else cases.classes[cases.positive]
     if isinstance(old, Evaluation) and None not in (ours, old.positive) and ours != old.positive:
         raise InputError(
-            f"The baseline looked for {quoted(old.positive)} and this report for {quoted(ours)}. Set --positive to match."
+            f"The baseline looked for {quoted(old.positive)} and this report for {quoted(ours)}. "
+            "Set --positive to match."
         )
 
 

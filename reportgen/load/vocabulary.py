@@ -7,7 +7,8 @@ from functools import lru_cache
 ROLE_WORDS = {
     "score": "score scores prob probs proba probas probability probabilities confidence confidences conf logit logits",
     "prediction": "pred preds predict predicted prediction predictions ypred yhat hat estimate guess",
-    "truth": "true truth actual actuals target targets gold obs observed reference references ytrue groundtruth gt expected",
+    "truth": "true truth actual actuals target targets gold obs observed reference references "
+    "ytrue groundtruth gt expected",
     "label": "label labels class classes",
 }
 """In order of precedence. A `label` column fills whichever of truth and prediction is vacant."""
@@ -65,7 +66,7 @@ def role_of(name: str) -> str | None:
 
 
 def affixed(name: str) -> list[tuple[str, str, str]]:
-    """Each way to read a name as (prefix, class, suffix), as in prob_cat, cat_score, p1 or P(cat). Longest class first."""
+    """Each way to read a name as (prefix, class, suffix), as in prob_cat, cat_score or p1. Longest class first."""
     starts, ends = [0], [len(name)]
     while match := _PREFIX.match(name, starts[-1]):
         starts.append(match.end())

@@ -3,6 +3,7 @@
 import csv
 import re
 import zipfile
+import zlib
 from collections.abc import Collection
 from pathlib import Path
 
@@ -35,7 +36,10 @@ def _refuse_if_huge(path: Path, name: str) -> None:
 
 
 def _only_table(book: CalamineWorkbook, name: str, named: Collection[str]) -> str:
-    tops = {sheet: book.get_sheet_by_name(sheet).to_python(nrows=TITLE_ROWS) for sheet in book.sheet_names}
+    tops = {
+        sheet: book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(nrows=TITLE_ROWS)
+        for sheet in book.sheet_names
+    }
     filled = [sheet for sheet, rows in tops.items() if rows]
     likely = [
         sheet for sheet in filled if any(header_signs([str(c).strip() for c in row], named) >= 2 for row in tops[sheet])
@@ -59,8 +63,8 @@ def write_sheet(path: Path, name: str, sheet: str | None, named: Collection[str]
                 f"{name} has no sheet {quoted(sheet)}.{did_you_mean(sheet, sheets)} It has {listed(sheets)}."
             )
         sheet = sheet or (sheets[0] if len(sheets) == 1 else _only_table(book, name, named))
-        rows = book.get_sheet_by_name(sheet).to_python()
-    except (CalamineError, zipfile.BadZipFile) as error:
+        rows = book.get_sheet_by_name(sheet, load_merged_cells=False).to_python()
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError) as error:
         raise InputError(f"{name} cannot be read as an xlsx workbook: {error}.") from None
     with target.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(

@@ -124,7 +124,8 @@ def pdf(view: View, charts: Mapping[str, bytes], tables: Mapping[str, bytes], st
     if lacking := sorted({chr(int(point, 16)) for found in points for point in found}):
         codes = {ord(letter): f"[U+{ord(letter):04X}]" for letter in lacking}
         log.warning(
-            "No installed font has %s, so the PDF shows codes such as %s there. Install a font that does (on Debian or Ubuntu: %s).",
+            "No installed font has %s, so the PDF shows codes such as %s there. "
+            "Install a font that does (on Debian or Ubuntu: %s).",
             " ".join(lacking[:8]),
             codes[ord(lacking[0])],
             _font_advice(lacking),

@@ -1,0 +1,98 @@
+"""Each metric as scikit-learn computes it. A test fails when one of ours is missing here."""
+
+import warnings
+
+import numpy as np
+from sklearn import metrics as sk
+
+BETA, PREVALENCE = 2.0, 0.1
+ASKED = {"beta": BETA, "prevalence": PREVALENCE}
+
+
+def _averages(truth, said, weight, kinds, labels):
+    found = {}
+    for kind in kinds:
+        options = {"average": kind, "sample_weight": weight, "zero_division": 0, "labels": labels}
+        precision, recall, f1, _ = sk.precision_recall_fscore_support(truth, said, **options)
+        f_beta = sk.fbeta_score(truth, said, beta=BETA, **options)
+        found |= {f"{kind}_precision": precision, f"{kind}_recall": recall, f"{kind}_f1": f1, f"{kind}_f_beta": f_beta}
+    return found
+
+
+def of_class(truly, flagged, weight):
+    options = {"sample_weight": weight, "zero_division": np.nan}
+    recall, specificity = sk.recall_score(truly, flagged, **options), sk.recall_score(~truly, ~flagged, **options)
+    return {
+        "precision": sk.precision_score(truly, flagged, **options),
+        "recall": recall,
+        "f1": sk.f1_score(truly, flagged, **options),
+        "f_beta": sk.fbeta_score(truly, flagged, beta=BETA, **options),
+        "specificity": specificity,
+        "npv": sk.precision_score(~truly, ~flagged, **options),
+        "false_positive_rate": 1 - specificity,
+        "false_negative_rate": 1 - recall,
+    }
+
+
+def of_labels(truth, said, weight):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        found = _averages(truth, said, weight, ("macro", "weighted", "micro"), None) | {
+            "accuracy": sk.accuracy_score(truth, said, sample_weight=weight),
+            "balanced_accuracy": sk.balanced_accuracy_score(truth, said, sample_weight=weight),
+            # scikit-learn gives 0 for this 0/0.
+            "mcc": sk.matthews_corrcoef(truth, said, sample_weight=weight)
+            if min(map(len, map(set, (truth, said)))) > 1
+            else np.nan,
+            "kappa": sk.cohen_kappa_score(truth, said, sample_weight=weight),
+        }
+        if set(truth) == {0, 1} >= set(said):
+            ratios = sk.class_likelihood_ratios(truth, said, sample_weight=weight)
+            found |= dict(zip(("positive_likelihood_ratio", "negative_likelihood_ratio"), ratios, strict=True))
+            weight = np.ones(len(truth)) if weight is None else weight
+            restated = weight * np.where(
+                truth, PREVALENCE / weight[truth == 1].sum(), (1 - PREVALENCE) / weight[truth == 0].sum()
+            )
+            there = of_class(truth == 1, said == 1, restated)
+            found |= of_class(truth == 1, said == 1, weight) | {
+                f"{m}_at_prevalence": there[m] for m in ("precision", "npv")
+            }
+    return found
+
+
+def of_label_sets(truth, said, weight):
+    occurring = np.flatnonzero((truth | said).any(0))
+    return (
+        _averages(truth, said, weight, ("macro", "weighted"), occurring)
+        | _averages(truth, said, weight, ("micro", "samples"), None)
+        | {
+            "subset_accuracy": sk.accuracy_score(truth, said, sample_weight=weight),
+            "hamming_loss": sk.hamming_loss(truth, said, sample_weight=weight),
+        }
+    )
+
+
+def _calibration_error(stated, happened, weight):
+    """scikit-learn has no ECE. These are the bins of its calibration_curve."""
+    weight = np.ones(len(stated)) if weight is None else weight
+    bins = np.searchsorted(np.linspace(0, 1, 11)[1:-1], stated)
+    return sum(abs((weight * (happened - stated))[bins == place].sum()) for place in range(10)) / weight.sum()
+
+
+def of_scores(truth, scores, weight):
+    options = {"sample_weight": weight}
+    found = {"log_loss": sk.log_loss(truth, scores, **options), "brier": sk.brier_score_loss(truth, scores, **options)}
+    if scores.ndim == 1:
+        marked, found["ece"] = truth, _calibration_error(scores, truth, weight)
+    else:
+        marked = np.eye(scores.shape[1], dtype=int)[truth]
+        found["ece"] = _calibration_error(scores.max(1), scores.argmax(1) == truth, weight)
+        found |= {
+            f"top_{k}_accuracy": sk.top_k_accuracy_score(truth, scores, k=k, **options)
+            for k in (2, 5)
+            if k < scores.shape[1]
+        }
+    return found | {
+        "roc_auc": sk.roc_auc_score(marked, scores, **options),
+        "average_precision": sk.average_precision_score(marked, scores, **options),
+    }

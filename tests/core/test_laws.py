@@ -1,0 +1,91 @@
+"""What must hold for every metric."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.special import softmax
+
+import reportgen
+from reportgen.core.metrics import EVERY_METRIC, catalogue
+from tests.core.oracles import ASKED
+from tests.support import values
+
+KINDS = {"binary": 2, "multiclass": 6, "multilabel": 4}
+tests = st.tuples(
+    st.sampled_from(list(KINDS)), st.integers(0, 2**32), st.integers(1, 70), st.sampled_from([0.0, 0.3, 1.0])
+)
+few = settings(max_examples=25)
+
+
+def table(kind, seed, size, error, names="abcdef"):
+    random, labels = np.random.default_rng(seed), np.array(list(names[: KINDS[kind]]))
+    if kind == "multilabel":
+        truth = random.random((size, 4)) < 0.4
+        truth[0, 0], said = True, truth ^ (random.random((size, 4)) < error / 2)
+        columns = {"y_true": [list(labels[row]) for row in truth], "y_pred": [list(labels[row]) for row in said]}
+    else:
+        truth = random.integers(len(labels), size=size)
+        said = np.where(random.random(size) < error, random.integers(len(labels), size=size), truth)
+        columns = {"y_true": labels[truth], "y_pred": labels[said]}
+    scores = softmax(random.integers(3, size=(size, len(labels))), axis=1).round(12)
+    options = {"classes": sorted(labels), "score": "prob_*", "beta": ASKED["beta"]}
+    options |= {} if kind == "multilabel" else {"positive": names[0], **ASKED}
+    return pd.DataFrame(columns | {f"prob_{label}": own for label, own in zip(labels, scores.T, strict=True)}), options
+
+
+def measured(frame, options, **more):
+    return reportgen.evaluate(frame, **options, **more).metrics
+
+
+def assert_same_intervals(one, other):
+    assert one.keys() == other.keys()
+    for metric, e in one.items():
+        assert (e.value, e.low, e.high) == pytest.approx(
+            (other[metric].value, other[metric].low, other[metric].high), abs=1e-7
+        ), metric
+
+
+def test_the_laws_cover_every_metric():
+    assert {metric for kind in KINDS for metric in measured(*table(kind, 0, 50, 0.3))} == set(catalogue(**ASKED))
+
+
+@few
+@given(tests)
+def test_row_order_changes_nothing(test):
+    frame, options = table(*test)
+    assert_same_intervals(measured(frame, options), measured(frame[::-1].reset_index(drop=True), options))
+
+
+@few
+@given(tests)
+def test_renaming_classes_changes_no_value(test):
+    assert values(measured(*table(*test, names="zyxwvu"))) == pytest.approx(values(measured(*table(*test))))
+
+
+@few
+@given(tests)
+def test_counts_equal_repeated_rows(test):
+    frame, options = table(*test)
+    times = 1 + np.arange(len(frame)) % 3
+    repeated = frame.loc[frame.index.repeat(times)].reset_index(drop=True)
+    assert_same_intervals(measured(frame.assign(times=times), options, count="times"), measured(repeated, options))
+
+
+@few
+@given(tests)
+def test_equal_weights_change_nothing(test):
+    frame, options = table(*test)
+    assert_same_intervals(measured(frame.assign(w=4.0), options, weight="w"), measured(frame, options))
+
+
+@given(tests)
+def test_an_interval_holds_its_value_has_width_and_stays_in_range(test):
+    for name, e in measured(*table(*test)).items():
+        if e.low is None:
+            assert e.why and e.high is None, name
+        else:
+            assert (
+                EVERY_METRIC[name].least <= e.low <= e.value <= e.high <= EVERY_METRIC[name].most and e.low < e.high
+            ), name

@@ -1,0 +1,67 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import metrics as sk
+
+import reportgen
+from tests.support import counts, raised
+
+
+@pytest.fixture
+def scored():
+    random = np.random.default_rng(0)
+    truth = (random.random(800) < 0.3).astype(int)
+    return truth, 1 / (1 + np.exp(1.5 - 2 * truth - random.normal(size=800))).round(4)
+
+
+def test_each_listed_threshold_gives_its_counts_and_is_the_best_for_its_aim(scored):
+    truth, scores = scored
+    listed = {
+        row.purpose: row
+        for row in reportgen.evaluate(y_true=truth, y_score=scores, cost_fn=5, cost_fp=2).result.scores.thresholds
+    }
+    for row in listed.values():
+        _, fp, fn, tp = sk.confusion_matrix(truth, scores >= row.threshold).ravel()
+        assert (row.found, row.missed, row.false_alarms, row.cost) == (tp, fn, fp, 5 * fn + 2 * fp)
+    precision, recall, cuts = sk.precision_recall_curve(truth, scores)
+    assert listed["best_f1"].f1 == pytest.approx(max(2 * precision * recall / (precision + recall)))
+    assert listed["recall"].recall == pytest.approx(recall[recall >= 0.9].min())
+    assert listed["precision"].recall == pytest.approx(recall[precision >= 0.9].max())
+    assert listed["least_cost"].cost == min(
+        5 * (scores[truth == 1] < c).sum() + 2 * (scores[truth == 0] >= c).sum() for c in cuts
+    )
+
+
+def test_curve_points_are_exact(scored):
+    truth, scores = scored
+    curve = reportgen.evaluate(y_true=truth, y_score=scores).result.scores.curves["1"]
+    assert curve.recall == pytest.approx([(scores[truth == 1] >= cut).mean() for cut in curve.threshold], abs=1e-5)
+
+
+def test_flagging_nothing_can_cost_least():
+    report = reportgen.evaluate(y_true=[0, 1, 0], y_score=[0.9, 0.5, 0.2], cost_fp=10, cost_fn=1)
+    assert [(row.threshold, row.cost) for row in report.result.scores.thresholds if row.purpose == "least_cost"] == [
+        (None, 1)
+    ]
+
+
+def test_costs_beside_flagging_nothing_and_everything():
+    costs = reportgen.evaluate(counts(20, 10, 20, 950), cost_fn=50, cost_fp=2).result.costs
+    assert (costs.total, costs.always) == (540, {"0": 1500, "1": 1940})
+
+
+def test_a_cost_matrix_prices_other_mistakes_at_one():
+    costs = reportgen.evaluate(y_true=list("aabbc"), y_pred=list("abacc"), costs={"a": {"b": 10}}).result.costs
+    assert (costs.total, costs.always) == (12, {"a": 3, "c": 4})
+
+
+def test_reversed_scores_are_reported_and_not_flipped(scored):
+    truth, scores = scored
+    report = reportgen.evaluate(y_true=truth, y_score=1 - scores)
+    assert "scores_reversed" in raised(report) and report.metrics["roc_auc"].value < 0.2
+
+
+@pytest.mark.parametrize(("stated", "size", "expected"), [(0.8, 1000, True), (0.51, 10**9, False), (0.8, 3, False)])
+def test_miscalibration_must_be_clear_and_material(stated, size, expected):
+    frame = pd.DataFrame({"y_true": [0, 1], "score": stated, "n": size})
+    assert ("miscalibrated" in raised(reportgen.evaluate(frame, count="n"))) == expected

@@ -1,0 +1,74 @@
+"""Frames that stay in their engine. `make test-cluster` runs the Dask and Spark cases."""
+
+import duckdb
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+import reportgen
+from reportgen.load import limits
+from tests.support import raised, values
+
+
+@pytest.fixture(
+    scope="module",
+    params=["polars", "duckdb", *(pytest.param(name, marks=pytest.mark.cluster) for name in ("dask", "spark"))],
+)
+def in_engine(request):
+    if request.param == "dask":
+        import dask.dataframe
+        from distributed import Client
+
+        with Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None):
+            yield lambda frame: dask.dataframe.from_pandas(frame, npartitions=4)
+    elif request.param == "spark":
+        from pyspark.sql import SparkSession
+
+        local = {"spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1", "spark.ui.enabled": "false"}
+        with SparkSession.builder.master("local[2]").config(map=local).getOrCreate() as session:
+            yield session.createDataFrame
+    else:
+        yield duckdb.from_df if request.param == "duckdb" else lambda frame: pl.from_pandas(frame).lazy()
+
+
+pytestmark = pytest.mark.expects_log
+
+
+@pytest.fixture
+def frame():
+    random, size = np.random.default_rng(0), 5000
+    truth = random.integers(2, size=size)
+    score = random.beta(2 + 2 * truth, 4 - 2 * truth)
+    columns = {"y_true": truth, "y_pred": np.where(random.random(size) < 0.01, np.nan, score > 0.5), "prob_1": score}
+    return pd.DataFrame(
+        columns | {"old": score > 0.6, "w": random.integers(4, size=size), "g": random.choice(["a", "b"], size)}
+    )
+
+
+def test_tallies_give_the_figures_that_rows_do(in_engine, frame):
+    settings = {"weight": "w", "slice": "g", "baseline_prediction": "old"}
+    theirs, ours = (reportgen.evaluate(data, **settings).result for data in (in_engine(frame), frame))
+    assert (theirs.cases, theirs.matrix, theirs.reading.left_out) == (ours.cases, ours.matrix, ours.reading.left_out)
+    assert values(theirs.metrics) == pytest.approx(values(ours.metrics))
+    assert theirs.metrics["roc_auc"].low == pytest.approx(ours.metrics["roc_auc"].low)
+    assert (theirs.slices["g"]["a"].cases, theirs.comparison.fixed) == (
+        ours.slices["g"]["a"].cases,
+        ours.comparison.fixed,
+    )
+
+
+def test_too_many_scores_are_refused_and_rounding_is_disclosed(in_engine, frame, monkeypatch):
+    monkeypatch.setattr(limits, "ENGINE_ROWS", 1000)
+    with pytest.raises(reportgen.InputError, match="round_scores"):
+        reportgen.evaluate(in_engine(frame))
+    report = reportgen.evaluate(in_engine(frame), round_scores=2)
+    assert "assumed" in raised(report) and "rounded to 2 decimals" in report.documents.md().decode()
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"), [({"show": "g"}, "single rows"), ({"count": "prob_1"}, "whole numbers")]
+)
+def test_what_tallies_cannot_give_is_refused(in_engine, frame, settings, message):
+    with pytest.raises(reportgen.InputError, match=message):
+        reportgen.evaluate(in_engine(frame), **settings)

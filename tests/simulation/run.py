@@ -1,0 +1,69 @@
+"""The full simulation, as the tables in docs/statistics.md. `make simulate` runs it."""
+
+import sys
+from multiprocessing import Pool
+
+from tests.simulation import decisions
+from tests.simulation.scenarios import SCENARIOS, simulate
+
+RUNS = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
+PAIRED = [(50, 0.5, 2), (100, 0.5, 4.5), (1000, 0.04, 3), (3000, 0.3, 1.5)]
+FAMILIES = {
+    "proportions": "accuracy subset_accuracy precision recall specificity npv false_positive_rate false_negative_rate",
+    "F1, F-beta": "f1 f_beta",
+    "balanced accuracy, MCC, kappa": "balanced_accuracy mcc kappa",
+    "likelihood ratios": "positive_likelihood_ratio negative_likelihood_ratio",
+    "at another prevalence": "precision_at_prevalence npv_at_prevalence",
+    "log loss, Brier, top-k": "log_loss brier top_2_accuracy top_5_accuracy",
+}
+
+
+def family(metric):
+    named = next((name for name, members in FAMILIES.items() if metric in members.split()), None)
+    prefix = metric.partition("_")[0]
+    return named or (f"{prefix} averages" if prefix in ("macro", "weighted", "micro", "samples") else metric)
+
+
+def of_scenario(place):
+    return simulate(SCENARIOS[place], RUNS // SCENARIOS[place].cost)
+
+
+def by_chance(name):
+    once, cost = decisions.BY_CHANCE[name]
+    return decisions.rate(once, RUNS // cost), RUNS // cost
+
+
+def main():
+    with Pool() as pool:
+        results = pool.map(of_scenario, range(len(SCENARIOS)), 1)
+        paired = pool.starmap(decisions.paired_coverage, [(*own, RUNS) for own in PAIRED], 1)
+        chances = pool.map(by_chance, decisions.BY_CHANCE, 1)
+    rows, failures = {}, []
+    for scenario, records in zip(SCENARIOS, results, strict=True):
+        for metric, one in records.items():
+            rows.setdefault(family(metric), []).append((scenario, one))
+            failures += [f"{metric}, {scenario.name}: {one}"] if one and not one.holds else []
+    print(
+        "| Interval | Lowest coverage | Where | Widest, ample cells | Withheld, all scenarios |\n| --- | ---: "
+        "| --- | ---: | ---: |"
+    )
+    for name, own in rows.items():
+        scenario, worst = min(((s, one) for s, one in own if one), key=lambda pair: pair[1].coverage)
+        widest = max(one.width for s, one in own if one and s.ample)
+        withheld = sum(one.withheld if one else 1 for _, one in own) / len(own)
+        print(f"| {name} | {worst.coverage:.1%} | {scenario.name} | {widest:.2f} | {withheld:.1%} |")
+    print("\n| Paired changes | Lowest coverage | Of |\n| --- | ---: | --- |")
+    for (size, prevalence, _), records in zip(PAIRED, paired, strict=True):
+        metric, worst = min(((m, one) for m, one in records.items() if one), key=lambda pair: pair[1].coverage)
+        print(f"| {size:,} cases, {prevalence:.0%} prevalence | {worst.coverage:.1%} | {metric} |")
+        failures += [f"paired {m}, {size} cases: {one}" for m, one in records.items() if one and not one.holds]
+    print("\n| Raised with nothing to find | Share of reports | Runs |\n| --- | ---: | ---: |")
+    for name, (share, runs) in zip(decisions.BY_CHANCE, chances, strict=True):
+        print(f"| {name} | {share:.1%} | {runs:,} |")
+        failures += [name] if share > 0.05 else []
+    print(f"\nPlanted segment found: {decisions.rate(decisions.planted_segment_found, RUNS):.1%}")
+    sys.exit("\n".join(failures) or None)
+
+
+if __name__ == "__main__":
+    main()
