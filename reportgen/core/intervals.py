@@ -54,6 +54,9 @@ class Moments:
 
     @staticmethod
     def of(values: Floats, mass: Mass) -> "Moments":
+        if mass.is_plain:
+            total = float(values.sum())
+            return Moments(mass.size, total, mass.size, total, float(np.square(values).sum()))
         weights, squares = mass.weights, mass.squares
         # Sums of products, not dot products: BLAS would start threads and add in an order of its own.
         scaled = squares * values

@@ -161,10 +161,7 @@ def _restated(name: str, right: Share, wrong: Share, share: float, why: str) -> 
 
 
 def _log_loss(probabilities: Floats, truly: Bools) -> Floats:
-    if len(probabilities) == 1:
-        given = np.where(truly[0], probabilities[0], 1 - probabilities[0])
-    else:
-        given = probabilities.sum(0, where=truly)
+    given = np.abs(~truly[0] - probabilities[0]) if len(probabilities) == 1 else probabilities.sum(0, where=truly)
     return np.asarray(-np.log(np.clip(given, EPSILON, 1 - EPSILON)))
 
 

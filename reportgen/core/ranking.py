@@ -1,22 +1,27 @@
 """One class's scores against the rest, sorted once. Curves, thresholds and ranking metrics are read from that."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from reportgen.core.table import Totals
-from reportgen.core.tally import CHUNK, Bools, Codes, Floats, Mass, chunks
+from reportgen.core.tally import CHUNK, Bools, Codes, Floats, Mass, chunks, together
 
 
 class Sorted:
     """Scores in rising order, with the weight and squared weight that lie below each position."""
 
     def __init__(self, scores: Floats, chosen: Bools, mass: Mass) -> None:
-        self.values = scores[chosen]
+        self.values, filled = np.empty(np.count_nonzero(chosen)), 0
+        for rows in chunks(len(scores)):
+            piece = scores[rows].compress(chosen[rows])
+            self.values[filled : filled + len(piece)] = piece
+            filled += len(piece)
         self._weights = self._squares = None
-        if mass.count is None and not mass.weighted:
+        if mass.is_plain:
             self.values.sort()
         else:
             order, own = np.argsort(self.values), mass.take(chosen)
@@ -35,7 +40,8 @@ class Sorted:
 
     def span(self, scores: Floats) -> tuple[Codes, Codes]:
         """Where each score's ties start and end. The second search is only for the scores that have any."""
-        start = np.searchsorted(self.values, scores)
+        first, last = np.searchsorted(self.values, [scores.min(initial=np.inf), scores.max(initial=-np.inf)])
+        start = first + np.searchsorted(self.values[first:last], scores)
         end = start.copy()
         if len(self.values):
             tied = self.values.take(start, mode="clip") == scores
@@ -83,8 +89,8 @@ class Steps:
 
 class Ranking:
     def __init__(self, scores: Floats, is_positive: Bools, mass: Mass) -> None:
-        self.positives = Sorted(scores, is_positive, mass)
-        self.negatives = Sorted(scores, ~is_positive, mass)
+        sides = (partial(Sorted, scores, chosen, mass) for chosen in (is_positive, ~is_positive))
+        self.positives, self.negatives = together(mass.size, *sides)
 
     @property
     def has_both_classes(self) -> bool:
@@ -102,7 +108,7 @@ class Ranking:
         positives, negatives = self.positives, self.negatives
         values, start = positives.values, 0
         while start < len(values):
-            stop = int(np.searchsorted(values, values[min(start + CHUNK // 8, len(values)) - 1], "right"))
+            stop = int(np.searchsorted(values, values[min(start + CHUNK // 64, len(values)) - 1], "right"))
             run = values[start:stop]
             edges = np.concatenate([[start], start + 1 + np.flatnonzero(run[1:] != run[:-1]), [stop]])
             threshold, weights = values[edges[:-1]], positives.weight_before(edges)
@@ -130,12 +136,13 @@ class Ranking:
 
     def found_among_top(self, flags: float) -> float:
         """The positives among the highest scores of this total weight. Ties at the cut share what is left."""
-        found = 0.0
-        for steps in self.steps():
-            tied = steps.mass.weights + steps.tied_negatives
-            reached = np.clip((flags - (steps.totals.predicted - tied)) / np.maximum(tied, 1e-300), 0, 1)
-            found += float((steps.mass.weights * reached).sum())
-        return found
+        values = self.positives.values
+        # The highest positive score whose ties do not all fit.
+        place = bisect_left(range(len(values)), -flags, key=lambda at: -self.at(values[at : at + 1]).predicted[0])
+        if not place:
+            return self.positives.weight
+        edge = self.at(np.array([np.nextafter(values[place - 1], np.inf), values[place - 1]]))
+        return float(np.interp(flags, edge.predicted, edge.tp))
 
     @cached_property
     def extremes(self) -> tuple[float, float]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from scipy import special
@@ -14,7 +15,7 @@ from reportgen.core.metrics import EVERY_METRIC, Metric, OfRanking, OfScores, to
 from reportgen.core.ranking import Ranking
 from reportgen.core.result import Estimate, Metrics, undefined
 from reportgen.core.table import ratio
-from reportgen.core.tally import CHUNK, Bools, Floats, Mass, chunks, tally
+from reportgen.core.tally import CHUNK, Bools, Floats, Mass, chunks, tally, together
 
 RANKING_METRICS = [metric for metric in EVERY_METRIC.values() if isinstance(metric, OfRanking)]
 
@@ -115,7 +116,7 @@ def _mean_over_classes(ranked: list[Ranked], auc_variance: float) -> Metrics:
 
 
 def _blocks(cases: Cases, scores: Scores) -> Iterator[tuple[Floats, Bools, Mass]]:
-    for rows in chunks(cases.mass.size, max(1, CHUNK // 4 // len(scores.values))):
+    for rows in chunks(cases.mass.size, max(1, CHUNK // 8 // len(scores.values))):
         values, truth = scores.values[:, rows], cases.truth[rows]
         if scores.scale == "confidence" and cases.prediction is not None:
             truly = (truth == cases.prediction[rows])[None]
@@ -208,19 +209,26 @@ def _rank_classes(cases: Cases, scores: Scores) -> Scored:
     return scored
 
 
+def _average_cases(cases: Cases, scores: Scores, wanted: list[Metric]) -> Scored:
+    scored = Scored()
+    if means := averaged_metrics(cases, wanted):
+        weights = class_weights(cases)
+        scored.metrics = {metric.id: _mean_estimate(metric, cases, scores, weights / weights.sum()) for metric in means}
+    if scores.scale != "other" and any(metric.id == "ece" and cases.task in metric.tasks for metric in wanted):
+        scored.calibration = _calibration(cases, scores)
+        scored.metrics["ece"] = scored.calibration.error()
+    return scored
+
+
 def score_metrics(cases: Cases, metrics: Iterable[Metric]) -> Scored:
     cases, wanted = cases.scored(), list(metrics)
     scores = cases.scores
     if scores is None or not cases.mass.size:
         return Scored()
     is_ranked = scores.of and any(isinstance(metric, OfRanking) for metric in wanted)
-    scored = _rank_classes(cases, scores) if is_ranked else Scored()
-    if means := averaged_metrics(cases, wanted):
-        weights = class_weights(cases)
-        scored.metrics |= {
-            metric.id: _mean_estimate(metric, cases, scores, weights / weights.sum()) for metric in means
-        }
-    if scores.scale != "other" and any(metric.id == "ece" and cases.task in metric.tasks for metric in wanted):
-        scored.calibration = _calibration(cases, scores)
-        scored.metrics["ece"] = scored.calibration.error()
-    return scored
+    ranked, averaged = together(
+        scores.values.size,
+        partial(_rank_classes, cases, scores) if is_ranked else Scored,
+        partial(_average_cases, cases, scores, wanted),
+    )
+    return Scored(ranked.metrics | averaged.metrics, ranked.per_class, ranked.ranking, averaged.calibration)

@@ -1,13 +1,15 @@
 """The one reduction: count, weight and squared weight for each distinct key."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+Result = TypeVar("Result")
 Floats = NDArray[np.float64]
 Codes = NDArray[Any]
 """Integers, of the narrowest type that holds them."""
@@ -22,6 +24,14 @@ def chunks(size: int, step: int = CHUNK) -> Iterator[slice]:
     return (slice(start, min(start + step, size)) for start in range(0, size, step))
 
 
+def together(size: int, *works: Callable[[], Result]) -> list[Result]:
+    """On long arrays numpy works without the interpreter's lock, so independent passes can share the cores."""
+    if size < CHUNK // 4:
+        return [work() for work in works]
+    with ThreadPoolExecutor(len(works)) as threads:
+        return [future.result() for future in [threads.submit(work) for work in works]]
+
+
 def narrow(codes: Sequence[int] | Codes, distinct: int) -> Codes:
     """Signed, since -1 stands for a missing value."""
     return np.asarray(codes, dtype=np.min_scalar_type(-distinct - 1))
@@ -31,7 +41,7 @@ def recode(codes: Codes, lookup: Codes) -> Codes:
     """lookup[codes], without numpy's 64-bit copy of the codes."""
     recoded = np.empty(len(codes), lookup.dtype)
     for rows in chunks(len(codes)):
-        recoded[rows] = lookup[codes[rows]]
+        recoded[rows] = lookup.take(codes[rows])
     return recoded
 
 
@@ -47,6 +57,10 @@ class Mass:
     @property
     def weighted(self) -> bool:
         return self.weight is not None
+
+    @property
+    def is_plain(self) -> bool:
+        return self.count is None and self.weight is None
 
     @property
     def counts(self) -> Floats:
@@ -84,7 +98,7 @@ class Mass:
     @staticmethod
     def joined(parts: Sequence["Mass"]) -> "Mass":
         size = sum(part.size for part in parts)
-        if all(part.count is None and not part.weighted for part in parts):
+        if all(part.is_plain for part in parts):
             return Mass(size)
         count = np.concatenate([part.counts for part in parts])
         if not parts[0].weighted:

@@ -74,7 +74,7 @@ def blank(array: pa.Array) -> Bools:
     array = plain(array)
     if not is_text(array):
         return where(array.is_null(nan_is_null=True))
-    empty: Bools = ~(to_numpy(pc.utf8_length(pc.utf8_trim_whitespace(array))) > 0)
+    empty: Bools = ~(to_numpy(pc.binary_length(array)) > 0) | where(pc.utf8_is_space(array))
     return empty
 
 

@@ -17,7 +17,7 @@ from reportgen.load.delimited import Delimited
 from reportgen.load.source import Source, TableSource
 from reportgen.settings import Settings
 
-BLOCK = 1 << 22
+BLOCK = 1 << 18
 SUFFIXES = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
@@ -62,13 +62,16 @@ def _as_utf8(path: Path, name: str, encoding: str, scratch: Path) -> tuple[Path,
             ):
                 shutil.copyfileobj(text, copy)
             path = target
-        with path.open(encoding="utf-8", newline="") as text:
-            while block := text.read(BLOCK):
-                if "\0" in block:
+        decoder = codecs.getincrementaldecoder("utf-8")()
+        with path.open("rb") as file:
+            while block := file.read(BLOCK):
+                if b"\0" in block:
                     raise InputError(
                         f"{name} is not {encoding} text: it holds zero bytes. {advice} If it is no text, set --format."
                     )
-                quotes += block.count('"') if '"' in block else 0
+                decoder.decode(block)
+                quotes += block.count(b'"') if b'"' in block else 0
+        decoder.decode(b"", final=True)
     except LookupError:
         raise InputError(f"There is no text encoding {quoted(encoding)}. {advice}") from None
     except UnicodeError:

@@ -81,7 +81,7 @@ def read_rows(source: Source, wanted: Wanted) -> Rows:
     parts: list[Tally] = []
     weightless = 0
     for batch, rows, mass in source.weighed(columns, wanted.count, wanted.weight, wanted.keep_blank):
-        if (mass.count is not None or mass.weighted) and not mass.weights.all():
+        if not mass.is_plain and not mass.weights.all():
             used = np.flatnonzero(mass.weights)
             weightless += mass.cases - (mass := mass.take(used)).cases
             batch, rows = batch.take(used), [rows[row] for row in used.tolist()]

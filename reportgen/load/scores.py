@@ -59,13 +59,11 @@ def is_confidence(answers: Answers) -> bool:
 
 def separated_class(values: Floats, prediction: Codes) -> int | None:
     """The one of two classes whose predictions all have scores at least as high as the other's."""
-    (least_0, most_0), (least_1, most_1) = (
-        (
-            np.fmin.reduce(values, where=(own := prediction == label), initial=np.inf),
-            np.fmax.reduce(values, where=own, initial=-np.inf),
-        )
+    spans = [
+        [extremes(values[rows].compress(prediction[rows] == label)) for rows in chunks(len(values), 1 << 16)]
         for label in (0, 1)
-    )
+    ]
+    (least_0, most_0), (least_1, most_1) = ((min(own)[0], max(most for _, most in own)) for own in spans)
     if least_0 > most_0 or least_1 > most_1:
         return None
     return 1 if least_1 >= most_0 and most_1 > least_0 else 0 if least_0 >= most_1 and most_0 > least_1 else None

@@ -1,13 +1,15 @@
 """A table to read, whatever it came from."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
 
 from reportgen.core.result import InputFile, Note
-from reportgen.core.tally import Floats, Mass
+from reportgen.core.tally import Bools, Floats, Mass
 from reportgen.errors import InputError, did_you_mean, listed, quoted
 from reportgen.load import cells, limits
 
@@ -77,7 +79,7 @@ class Source:
     def filled(self, columns: Sequence[str], keep_blank: bool) -> Iterator[tuple[pa.RecordBatch, Sequence[int]]]:
         """Batches without blank rows and repeated headers, each with its rows' numbers in the source."""
         start = 0
-        for batch in self.batches(columns):
+        for batch in _read_ahead(self.batches(columns)):
             rows: Sequence[int] = range(start, start + batch.num_rows)
             start += batch.num_rows
             self.progress(start / max(self.expected_rows, start, 1))
@@ -121,7 +123,16 @@ class Source:
         return pa.Table.from_batches(batches)
 
 
-def _junk(batch: pa.RecordBatch, keep_blank: bool) -> "np.typing.NDArray[np.bool_]":
+def _read_ahead(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Arrow parses without the interpreter's lock, so the next batch is read while this one is coded."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = deque(reader.submit(next, batches, None) for _ in range(2))
+        while (batch := coming.popleft().result()) is not None:
+            coming.append(reader.submit(next, batches, None))
+            yield batch
+
+
+def _junk(batch: pa.RecordBatch, keep_blank: bool) -> Bools:
     is_blank = np.full(batch.num_rows, not keep_blank)
     is_header = np.full(batch.num_rows, batch.num_columns > 1)
     for name, column in zip(batch.schema.names, batch.columns, strict=True):
