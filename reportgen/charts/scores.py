@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 from reportgen.charts.canvas import INK, MUTED, RIGHT, Sheet, canvas, name_axis, percent_axis, round_top
 from reportgen.core.result import Curve, ScoreAnalysis
 
-SERIES = (("#1748a8", "-"), ("#b45309", "--"), ("#0b7560", "-."), ("#86198f", ":"))
-"""Dashes differ too, for grey print. The page's legends follow this order."""
+SERIES = (("#1748a8", "-"), ("#b45309", "--"), ("#7cc4b2", "-"), ("#86198f", ":"))
+"""They differ in grey print too. The page's legends follow this order."""
 
 
 def _scores(sheet: Sheet) -> ScoreAnalysis:

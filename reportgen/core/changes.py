@@ -48,13 +48,8 @@ def _untested(new: float | None, old: float | None, why: str | None) -> Change:
     return Change(value, None, None, None, new, old, "unclear", "none", "undefined_change" if value is None else why)
 
 
-def corrected(change: Change, tests: int) -> Change:
-    """Bonferroni: one of many changes is clear only if it would be so with its p-value times their number."""
-    return (
-        change
-        if change.p is not None and change.p * tests < SIGNIFICANT_AMONG_MANY
-        else replace(change, outcome="unclear")
-    )
+def corrected(change: Change, level: float) -> Change:
+    return change if change.p is not None and change.p < level else replace(change, outcome="unclear")
 
 
 def unpaired(metric: str, new: Estimate, old: Estimate) -> Change:

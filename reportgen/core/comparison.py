@@ -5,7 +5,15 @@ from collections.abc import Collection
 import numpy as np
 
 from reportgen.core.cases import Baseline, Cases, Pair
-from reportgen.core.changes import class_changes, corrected, fixed_and_broken, label_changes, score_changes, unpaired
+from reportgen.core.changes import (
+    SIGNIFICANT_AMONG_MANY,
+    class_changes,
+    corrected,
+    fixed_and_broken,
+    label_changes,
+    score_changes,
+    unpaired,
+)
 from reportgen.core.intervals import Draws
 from reportgen.core.measure import GROUP_EFFORT, groups, measure
 from reportgen.core.metrics import Metric, Share, needs_scores
@@ -118,9 +126,10 @@ def compare(
 
     # Two classes are one question, which the overall change has already answered.
     tests = sum(map(len, by_slice.values())) + (0 if cases.task == "binary" else len(per_class))
+    level = SIGNIFICANT_AMONG_MANY / max(tests, 1)
 
     def judged(parts: dict[str, Changes]) -> dict[str, Changes]:
-        return {name: {m: corrected(change, max(tests, 1)) for m, change in own.items()} for name, own in parts.items()}
+        return {name: {m: corrected(change, level) for m, change in own.items()} for name, own in parts.items()}
 
     now, before = _shares(new), _shares(old)
     shifts = {name: (now.get(name, 0.0), before.get(name, 0.0)) for name in now | before}
@@ -138,6 +147,7 @@ def compare(
         cases=new.cases,
         old_cases=old.cases,
         class_metric=class_metric,
+        clear_under=level,
         per_class=judged(per_class),
         slices={name: judged(values) for name, values in by_slice.items()},
         class_shares={} if pair else {name: shifts[name] for name in most_shifted},

@@ -1,9 +1,10 @@
 """What the model's mistakes cost, beside the cost of giving one answer every time."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.core.intervals import Moments
-from reportgen.core.result import Costs
+from reportgen.core.result import Comparison, Costs
 from reportgen.core.table import Table
 from reportgen.errors import InputError, did_you_mean, quoted
 from reportgen.settings import Settings
@@ -48,3 +49,14 @@ def costs_of(table: Table, settings: Settings) -> Costs | None:
         return Costs(moments.first, moments.estimate(0, dearest), cheapest)
     false_alarm, miss = (prices.get((truth, 1 - truth), 1.0) for truth in (1 - cases.positive, cases.positive))
     return Costs(moments.first, moments.estimate(0, dearest), cheapest, false_alarm, miss)
+
+
+def priced(comparison: Comparison, costs: Costs | None) -> Comparison:
+    trade = comparison.trade
+    if not trade or not costs or costs.miss is None or costs.false_alarm is None:
+        return comparison
+    cost, old_cost = (
+        float((trade.positives - found) * costs.miss + alarms * costs.false_alarm)
+        for found, alarms in ((trade.found, trade.false_alarms), (trade.old_found, trade.old_false_alarms))
+    )
+    return replace(comparison, trade=replace(trade, cost=cost, old_cost=old_cost))

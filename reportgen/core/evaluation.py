@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from reportgen.core import mistakes
 from reportgen.core.cases import Cases, Study
 from reportgen.core.comparison import compare, unpaired_changes
-from reportgen.core.costs import costs_of
+from reportgen.core.costs import costs_of, priced
 from reportgen.core.curves import score_analysis
 from reportgen.core.findings import findings_of
 from reportgen.core.gates import judged
@@ -133,7 +133,7 @@ def evaluate_study(study: Study, settings: Settings, rules: list[Rule], about: A
         per_class=figures.per_class,
         findings=[],
         slices=slices,
-        comparison=comparison,
+        comparison=priced(comparison, costs) if comparison else None,
         gates=[],
         verdict=None,
         counts=figures.counts,

@@ -93,8 +93,8 @@ def worst_case_value(metric: OfLabelSets, *tables: Table) -> float:
 
 
 def _label_set_estimate(metric: OfLabelSets, table: Table) -> Estimate:
-    chance = table.chance.pooled()
-    no_skill = None if metric.higher_is_better else float((chance.fn + chance.fp)[0] / chance.total[0] / table.classes)
+    shares = table.totals.actual / table.totals.total
+    no_skill = None if metric.higher_is_better else float(np.minimum(shares, 1 - shares).mean())
     return Moments.of(metric.compute(table.per_cell), table.mass).estimate(0, worst_case_value(metric, table), no_skill)
 
 

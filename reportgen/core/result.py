@@ -191,6 +191,8 @@ class Trade(Frozen, frozen=True):
     positives: Amount
     break_even: float | None
     old_found_with_as_many_flags: float | None
+    cost: float | None = None
+    old_cost: float | None = None
 
 
 class Comparison(Frozen, frozen=True):
@@ -204,6 +206,8 @@ class Comparison(Frozen, frozen=True):
     cases: int
     old_cases: int
     class_metric: str
+    clear_under: float
+    """The p-value under which a change in one class or group counts as clear."""
     per_class: dict[str, dict[str, Change]]
     slices: dict[str, dict[str, dict[str, Change]]]
     class_shares: dict[str, tuple[float, float]]

@@ -108,7 +108,7 @@ class View:
     @cached_property
     def _skill_metrics(self) -> list[str]:
         result = self.result
-        wanted = SKILL_METRICS if result.task == "binary" else (*result.headline, "macro_precision", "macro_recall")
+        wanted = SKILL_METRICS if result.task == "binary" else (*result.headline, "macro_precision")
         known = {
             metric: result.metrics.get(metric)
             for metric in wanted
