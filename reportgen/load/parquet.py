@@ -31,7 +31,7 @@ class Parquet(Source):
 
     def _tables(self, columns: Sequence[str] | None) -> Iterator[pa.Table]:
         for path, constants in self.parts.items():
-            with pyarrow.parquet.ParquetFile(path, pre_buffer=False, buffer_size=1 << 20) as file:
+            with pyarrow.parquet.ParquetFile(path, pre_buffer=False, buffer_size=1 << 16) as file:
                 stored = file.schema_arrow.names
                 wanted = (
                     None if columns is None else {part for name in columns for part in (name, name.partition(".")[0])}

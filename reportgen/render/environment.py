@@ -63,9 +63,8 @@ def environment(overrides: str | None = None) -> jinja2.Environment:
         cache = None
     sandbox = ImmutableSandboxedEnvironment(
         loader=jinja2.FileSystemLoader([overrides, TEMPLATES] if overrides else TEMPLATES),
-        autoescape=jinja2.select_autoescape(["html", "xml"]),
+        autoescape=jinja2.select_autoescape(disabled_extensions=["toml"], default=True),
         undefined=jinja2.StrictUndefined,
-        extensions=["jinja2.ext.loopcontrols"],
         bytecode_cache=cache,
         trim_blocks=True,
         lstrip_blocks=True,

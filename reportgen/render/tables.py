@@ -11,16 +11,17 @@ from msgspec.structs import asdict
 from reportgen.core.result import Evaluation
 
 Row = dict[str, Any]
+_FORMULA_STARTS = tuple("=+-@\t\r\n")
 
 
 def _cell(value: Any) -> Any:
     """A spreadsheet would run a label such as =1+1, unless an apostrophe comes first."""
-    if isinstance(value, list | dict):
-        value = (
-            "; ".join(f"{key} = {part}" for key, part in value.items()) if isinstance(value, dict) else "; ".join(value)
-        )
-    is_formula = isinstance(value, str) and re.match(r"\s*[-+=@]|[\t\r]", value) and not re.fullmatch(r"-[\d.]+", value)
-    return f"'{value}" if is_formula else value
+    if isinstance(value, str):
+        is_formula = value.lstrip(" ").startswith(_FORMULA_STARTS) and not re.fullmatch(r"-[\d.]+", value)
+        return f"'{value}" if is_formula else value
+    if isinstance(value, dict):
+        return _cell([f"{key} = {part}" for key, part in value.items()])
+    return _cell("; ".join(value)) if isinstance(value, list) else value
 
 
 def as_csv(rows: list[Row]) -> bytes:

@@ -1,5 +1,6 @@
-"""Page one as Markdown, and the few lines for a terminal."""
+"""Page one as Markdown, and the few lines for a terminal. Both share the HTML's sentences, so both are unescaped."""
 
+import html
 import re
 
 from reportgen.render.environment import CONTROL
@@ -7,8 +8,8 @@ from reportgen.render.view import View
 
 
 def markdown(view: View) -> str:
-    return re.sub(r"\n{3,}", "\n\n", CONTROL.sub("", view.render("summary.md"))).strip() + "\n"
+    return re.sub(r"\n{3,}", "\n\n", CONTROL.sub("", html.unescape(view.render("summary.md")))).strip() + "\n"
 
 
 def terminal(view: View) -> str:
-    return view.render("terminal.txt").rstrip()
+    return html.unescape(view.render("terminal.txt")).rstrip()

@@ -1,14 +1,16 @@
 """What templates see: the result, its classes by display name, and the wording of each metric and finding."""
 
+import heapq
 import re
 import unicodedata
 from collections import Counter
 from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
 from markupsafe import Markup
 
-from reportgen.core.result import Evaluation
+from reportgen.core.result import Change, Evaluation
 from reportgen.render import figures
 from reportgen.render.environment import CONTROL, environment, plain
 
@@ -37,7 +39,7 @@ class View:
     def __init__(self, result: Evaluation, templates: str | None = None) -> None:
         self.result, self._environment = result, environment(templates)
         self._modules: dict[str, Any] = {}
-        positive, about = result.positive, result.about
+        positive, about, counts = result.positive, result.about, result.counts
         others = [name for name in result.classes if name != positive]
         self._context: dict[str, Any] = {
             "r": result,
@@ -51,6 +53,17 @@ class View:
             "sections": self.sections,
             "charts": self.charts,
             "skill_metrics": self._skill_metrics,
+            "by_size": sorted(
+                (name for name in result.classes if counts[name].actual), key=lambda name: -counts[name].actual
+            ),
+            "by_share_found": lambda: sorted(
+                (name for name in result.weakest if counts[name].actual),
+                key=lambda name: counts[name].tp / counts[name].actual,
+            ),
+            "confusions": lambda most: heapq.nlargest(
+                most, (c for c in result.matrix.cells if c[0] != c[1]), itemgetter(2)
+            ),
+            "class_changes": self._class_changes,
             "label": self.label,
             "name": self.name,
             "short": lambda text, most=LONGEST_LABEL: _isolated(shortened(text, most)),
@@ -68,6 +81,12 @@ class View:
             label: name if uses[name] == 1 else f"{name} #{place}"
             for place, (label, name) in enumerate(names.items(), 1)
         }
+
+    def _class_changes(self) -> list[tuple[str, Change]]:
+        comparison = self.result.comparison
+        assert comparison
+        metric = comparison.class_metric
+        return [(label, own[metric]) for label, own in comparison.per_class.items() if metric in own]
 
     def name(self, label: str) -> Markup:
         return _isolated(self._names.get(label) or shortened(label))

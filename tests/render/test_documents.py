@@ -41,6 +41,7 @@ def test_users_text_stays_text_everywhere():
         for row in csv.reader(io.StringIO(path.read_text("utf-8-sig")))
         for cell in row
     }
+    assert f"“{HOSTILE[0]}”" in repr(report) and not re.search("<strong|&lt;", repr(report) + Path("r.md").read_text())
     assert "'=1+1" in cells and not any(cell.startswith("=") for cell in cells)
 
 
