@@ -1,6 +1,7 @@
 """Every setting, declared once. Each is a flag, a TOML key and a Python keyword."""
 
 import datetime
+import numbers
 import os
 import tomllib
 import typing
@@ -168,7 +169,10 @@ def _as_text(value: Any) -> Any:
         return {_as_text(key): _as_text(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_as_text(item) for item in value]
-    return str(value)
+    is_simple = (
+        isinstance(value, str | os.PathLike | numbers.Number | datetime.date) or type(value).__module__ == "numpy"
+    )
+    return str(value) if is_simple else value
 
 
 def _plain(setting: Declared, value: Any) -> Any:

@@ -98,8 +98,12 @@ def compare(
         new = measure(pair.new, metrics.values()).figures
     changes = unpaired_changes(new.metrics, old.metrics, metrics)
     if primary not in changes:
-        shared = ", ".join(changes) or "none"
-        raise InputError(f"The baseline has no {primary} to compare. Set --primary to a metric both have: {shared}.")
+        advice = (
+            f"Set --primary to a metric both have: {', '.join(changes)}."
+            if changes
+            else "Give both predictions (--threshold makes them from scores), or both scores."
+        )
+        raise InputError(f"The baseline has no {primary} to compare. {advice}")
 
     class_metric = (
         "roc_auc"
@@ -108,7 +112,7 @@ def compare(
         if "recall" in primary or "accuracy" in primary
         else "f1"
     )
-    by_class = {class_metric, *gated}
+    by_class = {class_metric, *gated} & metrics.keys()
     common = [name for name in new.per_class if name in old.per_class]
     per_class = {name: unpaired_changes(new.per_class[name], old.per_class[name], by_class) for name in common}
     fixed = broken = None

@@ -10,7 +10,7 @@ from reportgen.core.curves import score_analysis
 from reportgen.core.findings import findings_of
 from reportgen.core.gates import judged
 from reportgen.core.measure import folds, group_metrics, groups, measure
-from reportgen.core.metrics import EVERY_METRIC, OfRanking, catalogue, needs_scores
+from reportgen.core.metrics import EVERY_METRIC, Metric, OfRanking, catalogue, needs_scores
 from reportgen.core.result import FORMAT, About, Evaluation, Measured, Training
 from reportgen.core.rules import Rule
 from reportgen.core.weaknesses import weaknesses
@@ -69,6 +69,17 @@ def _refuse_what_cannot_apply(study: Study, settings: Settings, rules: list[Rule
             raise InputError(f"The gate {quoted(rule.text)}: {rule.metric.id} is not measured for {cases.task} tasks.")
 
 
+def _comparable(metrics: dict[str, Metric], study: Study, settings: Settings) -> dict[str, Metric]:
+    """A stored F-beta or restated figure is another metric if it was made with other settings."""
+    old = study.baseline.old if study.baseline else None
+    if not isinstance(old, Evaluation):
+        return metrics
+    return catalogue(
+        old.beta if old.beta == settings.beta else None,
+        old.prevalence if old.prevalence == settings.prevalence else None,
+    )
+
+
 def _weakest_first(cases: Cases, figures: Measured) -> list[str]:
     """By F1, or by AUC without predictions. Classes with no true case come last."""
     metric = "f1" if figures.overall else "roc_auc"
@@ -114,7 +125,11 @@ def evaluate_study(study: Study, settings: Settings, rules: list[Rule], about: A
         for name, column in cases.slices.items()
     }
     gated = {rule.metric.id for rule in rules if rule.part.startswith("change") and (rule.label or rule.column)}
-    comparison = compare(cases, figures, slices, study.baseline, metrics, primary, gated) if study.baseline else None
+    comparison = (
+        compare(cases, figures, slices, study.baseline, _comparable(metrics, study, settings), primary, gated)
+        if study.baseline
+        else None
+    )
     training = None
     if study.training:
         trained = measure(

@@ -13,12 +13,14 @@ from reportgen.load.vocabulary import (
     COUNT_NAMES,
     HELD_OUT,
     ID_WORDS,
+    LESSER_COUNT_NAMES,
     SPLIT_FLAGS,
     TRAINING,
     affixed,
     clean,
     is_fraction,
     is_number,
+    is_plain,
     phrase,
     role_of,
     words,
@@ -117,8 +119,12 @@ def _one(source: Source, candidates: list[str], role: str) -> str | None:
 
 
 def truth_by_name(source: Source, free: Collection[str]) -> str | None:
-    strong = [column for column in free if role_of(column) == "truth"]
-    return _one(source, strong or [column for column in free if role_of(column) == "label"], "truth")
+    strong, weak, said = ([c for c in free if role_of(c) == role] for role in ("truth", "label", "prediction"))
+    if len(strong) > 1:  # R names a class's score column TRUE.
+        strong = [column for column in strong if not has_fractions(source, column)] or strong
+    if said and not any(map(is_plain, strong)):
+        strong += filter(is_plain, weak)
+    return _one(source, strong or weak, "truth")
 
 
 def _truth_by_values(source: Source, free: list[str], prediction: str | None) -> str:
@@ -160,12 +166,15 @@ def _split_column(source: Source, free: list[str]) -> str | None:
 
 
 def _count_column(source: Source, free: list[str], roles: Roles) -> str | None:
-    column = next((c for c in free if c.casefold() in COUNT_NAMES and is_numeric(source, c)), None)
+    named_so = [c for known in (COUNT_NAMES, LESSER_COUNT_NAMES) for c in free if phrase(c) in known]
+    column = next((c for c in named_so if is_numeric(source, c)), None)
     if column is None:
         return None
     pairs = list(zip(*(source.sample.get(c or "", []) for c in (roles.truth, roles.answers.prediction)), strict=False))
     rest = set(source.sample) - {column, roles.truth, roles.answers.prediction}
     if not all(map(is_index, rest)) or len(set(pairs)) < len(source.sample[column]):
+        if phrase(column) in LESSER_COUNT_NAMES:
+            return None
         raise InputError(
             f"{source.name} has a column {quoted(column)}. "
             f"If each row stands for that many cases, add --count {column}; "
@@ -182,7 +191,11 @@ def _baseline(source: Source, settings: Settings, labels: Collection[str]) -> An
     if prediction and not columns and _holds_scores(source, prediction, set(labels)):
         columns = [prediction]
         prediction = None
-    return Answers(prediction, score_columns.match_named(source, columns, labels, settings.classes))
+    scores = score_columns.match_named(source, columns, labels, settings.classes)
+    is_like_ours = (
+        settings.confidence and prediction and list(scores.labels.values()) == [None] and not scores.vector_length
+    )
+    return Answers(prediction, scores, columns[0] if is_like_ours else None)
 
 
 def find_roles(source: Source, settings: Settings, known_labels: Collection[str] = ()) -> Roles:

@@ -115,9 +115,14 @@ def _header_place(head: list[Record], named: Collection[str]) -> int | None:
         tops_numbers = (
             rest and not is_number(first) and not is_missing(first) and all(is_number(v) or is_missing(v) for v in rest)
         )
-        return 0 if stands_out or tops_numbers else None
+        tops_text = first == "0" and rest and not any(map(is_number, rest))  # What pandas calls an unnamed column.
+        return 0 if stands_out or tops_numbers or tops_text else None
+    least = max(2, _filled(head[-1].cells) - 1)
+    # A lone column saved with its index has one name, after a blank.
     full = (
-        place for place, cells in enumerate(candidates) if sum(map(bool, cells)) >= max(2, _filled(head[-1].cells) - 1)
+        place
+        for place, cells in enumerate(candidates)
+        if sum(map(bool, cells)) >= least or (width == _filled(cells) == 2)
     )
     return next(full, 0)
 
@@ -185,7 +190,7 @@ class Delimited(Source):
         rows = [
             record.cells + [""] * (len(names) - len(record.cells)) for record in body if record.cells != header.cells
         ]
-        notes = [Note("title_rows", {"rows": place})] if place else []
+        notes = [Note("title_rows", {"rows": place})] if place else [Note("no_header")] * (place is None)
         with path.open("rb") as file:
             pads_quotes = re.search(re.escape(separator.encode()) + rb' +"', file.read(65_536))
         width = len(body[0].cells) if body else len(names)

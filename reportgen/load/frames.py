@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from reportgen.errors import InputError
+from reportgen.load import cells
 from reportgen.load.json_tables import arrow_column
 from reportgen.load.source import Source, TableSource, flattened, sample_of, unique_names
 from reportgen.settings import Settings
@@ -71,7 +72,7 @@ def _class_order(truth: Any, prediction: Any, width: int, settings: Settings) ->
     labels = sorted(seen - {None}) if len({type(label) is str for label in seen - {None}}) == 1 else []
     if labels and all(type(label) in (int, float) and label in range(width) for label in labels):
         return [str(place) for place in range(width)]
-    return [str(label).lower() if isinstance(label, bool) else str(label) for label in labels]
+    return cells.sample_texts(pa.array(labels))
 
 
 def _from_arrays(arrays: Arrays, settings: Settings) -> Source:

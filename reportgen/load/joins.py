@@ -52,6 +52,12 @@ class _Joined(TableSource):
         return f"{self.origin.where(int(self.rows[row]))} or its match in the truth file"
 
 
+def _is_numbering(keys: pa.Array) -> bool:
+    """Row names that merely count the rows identify nothing."""
+    first = keys[:9].to_pylist()
+    return first in ([str(number + start) for number in range(len(first))] for start in (0, 1))
+
+
 def _join_column(answers: Source, truths: Source, settings: Settings) -> tuple[str, str] | None:
     if settings.id is not None:
         return (
@@ -72,18 +78,18 @@ def _join_column(answers: Source, truths: Source, settings: Settings) -> tuple[s
         return keys[0], shared[keys[0]]
     if ours or theirs:
         raise InputError(
-            f"{answers.name} and {truths.name} share no id column, though {listed(ours + theirs)} looks like one. "
+            f"{answers.name} and {truths.name} share no id column, though there is {listed(ours + theirs)}. "
             "Give the id one name in both, or add --id none to match the rows by position."
         )
     for column in filter(is_index, shared if min(len(answers.sample), len(truths.sample)) > 1 else []):
-        first, second = answers.sample[column], truths.sample[shared[column]]
-        if first != second and not any(
-            own[:9] == [str(n + int(own[0] == "1")) for n in range(len(own[:9]))] for own in (first, second)
-        ):
+        first, second = id_keys(answers.whole([column])[0]), id_keys(truths.whole([shared[column]])[0])
+        if first.equals(second):
+            continue
+        if not any(map(_is_numbering, (first, second))):
             return column, shared[column]
-        if first != second and set(first) == set(second):
+        if (places_in(first, second) >= 0).all():
             raise InputError(
-                f"{answers.name} and {truths.name} have the same row names in different orders. "
+                f"{answers.name} and {truths.name} share row names, but not row for row. "
                 f"Add --id {quoted(column)} to match by them, or --id none to match by position."
             )
     return None

@@ -69,6 +69,16 @@ def _refuse_lookalikes(labels: Collection[str]) -> None:
             )
 
 
+def _refuse_joined(labels: set[str]) -> None:
+    for mark in "|;,":
+        for label in sorted(label for label in labels if mark in label):
+            if all(part.strip() in labels for part in label.split(mark)) and not is_number(label):
+                raise InputError(
+                    f"{quoted(label)} looks like several labels in one cell. If it is, add --label-separator "
+                    f"{mark!r}; if it is one class, add --exact-labels."
+                )
+
+
 def _refuse_strangers(true: set[str], said: set[str], settings: Settings) -> None:
     is_declared = true | said <= {clean(label) for label in settings.classes}
     if not true or not said or is_declared or (len(true | said) == 2 and counterpart(min(true)) in said):
@@ -140,6 +150,8 @@ def settle(
     said = _respelt(said, spellings)
     if not settings.exact_labels:
         _refuse_lookalikes(_labels(true) | _labels(said))
+    if single and not settings.exact_labels:
+        _refuse_joined(_labels(true) | _labels(said))
     if single:
         _refuse_strangers(_labels(true), _labels(said), settings)
     return true, said

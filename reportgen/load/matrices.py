@@ -27,7 +27,7 @@ class _Matrix:
 
 
 def _axes_named(texts: Iterable[str]) -> list[str]:
-    roles = (role_of(word) for text in texts for word in words(text))
+    roles = (role_of(word) for text in texts if role_of(text) != "score" for word in words(text) if word != "y")
     return list(dict.fromkeys(role for role in roles if role in AXES))
 
 
@@ -46,8 +46,14 @@ def _is_margin(label: str) -> bool:
     return label.casefold().rstrip(":") in MARGIN_WORDS
 
 
+def _is_count_like(cell: str) -> bool:
+    return is_number(cell.replace(",", "") or "0")
+
+
 def _adds_up(cells: list[str]) -> bool:
     """A class may be called All, so a margin must also be the sum of the rest."""
+    if not all(map(_is_count_like, cells)):
+        return False
     *parts, whole = (as_number(re.sub(r"[.,](?=\d{3}(?!\d))", "", cell).replace(",", "") or "0") for cell in cells)
     return sum(parts) == whole
 
@@ -61,9 +67,9 @@ def _labelled(grid: list[list[str]], top: int, left: int, is_whole: bool) -> _Ma
     places = [place for place in range(left + 1, len(header)) if header[place]]
     if len(body) < 2 or not places or not all(len(row) > places[-1] and row[left] for row in body):
         return None
-    if not all(is_number(row[place].replace(",", "")) or not row[place] for row in body for place in places):
+    # Mostly numbers, so that one bad cell gets a message of its own.
+    if 4 * sum(not _is_count_like(row[place]) for row in body for place in places) > len(body) * len(places):
         return None
-
     if _is_margin(header[places[-1]]) and all(_adds_up([row[place] for place in places]) for row in body):
         places.pop()
     if _is_margin(body[-1][left]) and all(_adds_up([row[place] for row in body]) for place in places):
@@ -72,6 +78,8 @@ def _labelled(grid: list[list[str]], top: int, left: int, is_whole: bool) -> _Ma
         return None
     rows, row_axes = _without_axis([row[left] for row in body])
     columns, column_axes = _without_axis([header[place] for place in places])
+    if any(role_of(label) in ("prediction", "score") and label not in rows for label in columns):
+        return None
     if all(re.fullmatch(r"X\d+", label) for label in columns) and not set(rows) & set(columns):
         columns = [label[1:] for label in columns]  # R's names for columns that are numbers.
     down, across = (
@@ -89,6 +97,9 @@ def _labelled(grid: list[list[str]], top: int, left: int, is_whole: bool) -> _Ma
     beside = _axes_named(cell for row in grid[top + 1 :] for cell in row[: left + (not any(row[left + 1 :]))])
     above = _axes_named(cell for row in grid[:top] for cell in row[left + 1 :] if len(words(cell)) <= 3)
     for_columns = column_axes or above
+    in_corner = [role for text in header[: left + 1] for word in words(text) if (role := role_of(word))]
+    if len(corner) == 1 and in_corner[0] == "label":
+        corner = []  # label_prediction may name one axis or both.
     if row_axes or beside or corner:
         rows_are: str | None = (row_axes or beside or corner)[0]
     else:
@@ -172,7 +183,7 @@ def as_counts(source: Source, settings: Settings) -> Source | None:
             raise InputError(
                 f"--rows says that {source.name} is a confusion matrix, but it is neither a square of counts nor "
                 "counts "
-                "whose row labels match their column labels."
+                "whose row labels match their column labels. If spaces part its numbers, add --separator ' '."
             )
         return None
     cells = [

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from reportgen.core.cases import Cases, LabelSets, Scores
+from reportgen.core.cases import Cases, Coded, LabelSets, Scores
 from reportgen.core.result import Note
 from reportgen.core.tally import Codes, chunks
 from reportgen.errors import InputError, listed, quoted
@@ -18,27 +18,22 @@ from reportgen.load.columns import PREDICTED_LABELS, TRUE_LABELS, Answers, Roles
 from reportgen.load.rows import Rows
 from reportgen.load.score_columns import present
 from reportgen.load.source import Source
-from reportgen.load.vocabulary import clean
+from reportgen.load.vocabulary import clean, yes_or_no
 from reportgen.settings import Settings
 
 _ITEM = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,\s][^,]*""")
-_LIST = re.compile(r"(?s)\[(.*)\]|\{((?:['\"\d].*)?)\}|\(((?:['\"].*|[\d, ]*,[\d ]*)?)\)|set\(\)")
+_LIST = re.compile(r"(?s)\[(.*)\]|\{(.*)\}|c?\(((?:['\"].*|[\d, ]*,[\d ]*)?)\)|set\(\)|character\(0\)")
+_SURELY_A_LIST = re.compile(r"(?s).*['\",].*|\w*.[\d\s.]*.|\[\s*(True|False)\s.*")
+_BARE_ITEMS = re.compile(r"(?:[\d\s,.]|True|False)*")
 
 
 def is_multi_label(source: Source, roles: Roles, settings: Settings) -> bool:
     if roles.indicators or settings.label_separator:
         return True
     cells = present(source, roles.truth)
-    # A label such as [0-10] or [CLS] is no list: lists have quotes, numbers or nothing inside.
-    return (
-        bool(cells)
-        and all(
-            _LIST.fullmatch(cell)
-            and re.fullmatch(r"(?s)set..|.\s*(['\"].*|np\..*|[\d\s,.]*|\w[^,]*, ?[^\W\d].*|[^\W\d]+).", cell)
-            for cell in cells
-        )
-        and any(re.search(r"['\",]|^.\s*.$|^\[[\d ]+\]$", cell) for cell in cells)
-    )
+    # A label such as [0-10] or [CLS] is no list. Some list has quotes, a comma, numbers or nothing inside.
+    are_lists = all(map(_LIST.fullmatch, cells)) and any(map(_SURELY_A_LIST.fullmatch, cells))
+    return are_lists or any(cell.startswith('c("') for cell in cells)  # R writes a list of one as the bare label.
 
 
 def items(text: str, separator: str | None) -> list[str]:
@@ -50,8 +45,8 @@ def items(text: str, separator: str | None) -> list[str]:
             raise InputError(f"{quoted(text)} is not a whole list of labels. Is the file cut off?")
         return text.split(separator) if separator else [text]
     inside = re.sub(r"np\.\w+\(('[^']*'|[\d.]+)\)", r"\1", next(filter(None, match.groups()), ""))
-    if re.fullmatch(r"[\d\s,.]*", inside):
-        return inside.replace(",", " ").split()
+    if _BARE_ITEMS.fullmatch(inside):
+        return [item.removesuffix(".") for item in inside.replace(",", " ").split()]
     try:
         return [_unquoted(item) for item in _ITEM.findall(inside)]
     except (SyntaxError, ValueError):
@@ -71,14 +66,26 @@ def _from_indicator_lists(lists: list[list[list[str]]], settings: Settings) -> l
     """Rewrites cells such as [0, 1, 1] as the labels that they mark, and returns those labels."""
     filled = [own for column in lists for own in column if own != [""]]
     size = len(filled[0]) if filled else 0
-    if size < 2 or any(len(own) != size or not set(map(clean, own)) <= {"0", "1"} for own in filled):
+    if size < 2 or any(len(own) != size or None in map(yes_or_no, map(clean, own)) for own in filled):
         return []
     labels = [clean(label) for label in settings.classes] or [str(place) for place in range(size)]
     if len(labels) != size:
         raise InputError(f"The cells hold {size} indicators each, and --classes lists {len(labels)}.")
     for own in filled:
-        own[:] = [label for label, mark in zip(labels, own, strict=True) if clean(mark) == "1"]
+        own[:] = [label for label, mark in zip(labels, own, strict=True) if yes_or_no(clean(mark))]
     return labels
+
+
+def _refuse_sequences(columns: list[Coded], lists: list[list[list[str]]]) -> None:
+    """Taken as sets, one tag for each token would be judged without regard to its place."""
+    if 4 * sum(len(set(own)) < len(own) for own in lists[0]) <= len(lists[0]):
+        return
+    true, said = (np.array(list(map(len, own)))[column.codes] for column, own in zip(columns, lists, strict=True))
+    if np.array_equal(true, said):
+        raise InputError(
+            "The cells look like sequences, with one tag for each token, and not like sets of labels. "
+            "Give each token its own row, and name the tag for nothing with --background."
+        )
 
 
 def labels_in(texts: Sequence[str], settings: Settings) -> set[str]:
@@ -112,6 +119,8 @@ def multi_label_cases(
         odd = sorted(set(said_labels) ^ set(true_labels))
         raise InputError(f"These labels have an indicator column for only one of truth and prediction: {listed(odd)}.")
     declared = true_labels or _from_indicator_lists(lists, settings)
+    if not declared and len(columns) == 2:
+        _refuse_sequences(columns, lists)
     texts = [set(chain(*own)) for own in lists]
     meanings = label_rules.settle(
         {*texts[0], *declared}, texts[1] if answers.prediction else [], settings, like, notes, single=False
@@ -124,7 +133,7 @@ def multi_label_cases(
     if answers.numbers and (not named or not occurring <= set(named)):
         if not answers.prediction or answers.scores.is_named:
             raise InputError(
-                f"{listed(answers.numbers, 6)} does not give every label a score. Name one column for each label with "
+                f"{listed(answers.numbers, 6)} cannot give every label a score. Name one column for each label with "
                 "--score, or give the labels of a vector, in order, with --classes."
             )
         notes.append(Note("scores_left_out", {"columns": answers.numbers[:6], "why": "incomplete"}))

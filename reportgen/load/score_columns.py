@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from reportgen.errors import InputError, listed, quoted
+from reportgen.errors import InputError, listed
 from reportgen.load.source import Source
 from reportgen.load.vocabulary import (
     LOGIT_WORDS,
@@ -16,13 +16,15 @@ from reportgen.load.vocabulary import (
     is_fraction,
     is_missing,
     is_number,
+    is_plain,
     role_of,
     words,
     yes_or_no,
 )
 from reportgen.settings import NONE
 
-_VECTOR = re.compile(r"(?s)(?:tensor\(|array\()?[\[(](.*?)(?:\].*|\))")
+_SIDES = {"negative": 0, "neg": 0, "positive": 1, "pos": 1}
+_VECTOR = re.compile(r"(?s)(?:[A-Za-z.]+\()?[\[(](.*?)(?:\].*|\))")
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class _Classes:
 
     @staticmethod
     def _key(text: str) -> str:
-        answer = yes_or_no(text)
+        answer = _SIDES.get(text.casefold(), yes_or_no(text))
         return (
             str(answer)
             if answer is not None
@@ -86,7 +88,11 @@ class _Classes:
 
     def find(self, text: str) -> str | None:
         text = clean(text)
-        return text if text in self._exact else self._loose.get(self._key(text))
+        found = text if text in self._exact else self._loose.get(self._key(text))
+        denied = re.fullmatch(r"(?i)no[nt]?[ _.-](.+)", text)
+        if found is None and denied and len(self._exact) == 2 and (other := self.find(denied[1])):
+            return min(self._exact - {other})
+        return found
 
 
 def sums_to_one(source: Source, columns: Collection[str]) -> bool:
@@ -147,11 +153,14 @@ def match_named(source: Source, columns: list[str], labels: Collection[str], dec
     )
     if family or len(columns) <= 1:
         return ScoreColumns({column: family[column] if family else None for column in columns}, True)
+    shared = re.sub(r"[^\W_]*\Z", "", columns[0])
+    ends = {column: _Classes(labels).find(column.removeprefix(shared)) for column in columns}
+    if None not in ends.values() and len(set(ends.values())) == len(ends):
+        return ScoreColumns(ends, True)
     if len(declared) == len(columns):
         return ScoreColumns(dict(zip(columns, declared, strict=True)), True)
     raise InputError(
-        f"The score columns {listed(columns)} are not named after the classes, such as "
-        f"{quoted(min(labels, default=''))}. "
+        f"The score columns {listed(columns)} are not named after the classes. "
         "Give their classes, in the same order, with --classes."
     )
 
@@ -164,13 +173,20 @@ def infer(source: Source, free: list[str], lone: list[str], labels: Collection[s
     in_family = {column for family in families for column in family}
     lengths = {column: vector_length(source, column) for column in free if role_of(column) in ("score", "prediction")}
     singles = [c for c in numeric if c not in in_family and (c in lone or role_of(c) == "score")]
+    # The probability of the true class is for a different class in each row.
+    singles = [c for c in singles if not {"true", "actual", "gold", "correct"} & set(words(c))]
     options = [ScoreColumns(dict(family)) for family in families]
     options += [ScoreColumns({column: None}, vector_length=length) for column, length in lengths.items() if length]
     options += [ScoreColumns({column: None}) for column in singles]
 
-    def rank(option: ScoreColumns) -> tuple[bool, int, bool]:
+    def rank(option: ScoreColumns) -> tuple[bool, int, bool, bool]:
         column, label = next(iter(option.labels.items()))
-        return len(option.labels) == 1 and not option.vector_length, _preference(column), label is None
+        return (
+            len(option.labels) == 1 and not option.vector_length,
+            _preference(column),
+            label is None,
+            not is_plain(affixed(column)[-1][0]),
+        )
 
     best = [option for option in options if rank(option) == min(map(rank, options))]
     if len(best) > 1:

@@ -54,7 +54,9 @@ def score_values(rows: Rows, answers: Answers) -> Floats:
 
 
 def is_confidence(answers: Answers) -> bool:
-    return bool(answers.prediction) and phrase(answers.numbers[0]) in CONFIDENCE_NAMES
+    return bool(answers.prediction) and f" {phrase(answers.numbers[0])}".endswith(
+        tuple(f" {n}" for n in CONFIDENCE_NAMES)
+    )
 
 
 def separated_class(values: Floats, prediction: Codes) -> int | None:
@@ -128,7 +130,9 @@ def threshold_for(scores: Scores, settings: Settings) -> float | None:
     if settings.threshold is None:
         return {"probability": 0.5, "logit": 0.0}.get(scores.scale)
     if scores.scale == "probability" and not 0 <= settings.threshold <= 1:
-        raise InputError(f"--threshold is {settings.threshold:g}, but the scores are probabilities between 0 and 1.")
+        raise InputError(
+            f"--threshold is {settings.threshold:g}, but the scores are read as probabilities, from 0 to 1."
+        )
     return settings.threshold
 
 

@@ -34,7 +34,7 @@ def _leave_out(answers: Answers, columns: list[str], why: str, notes: list[Note]
         "several": "could each be the score. Choose with --score, and give --classes if they are not named after "
         "their classes",
         "positions": "holds vectors whose positions match no classes. Give their classes, in order, with --classes",
-        "incomplete": "does not give every class a score. Name one column for each class with --score",
+        "incomplete": "cannot give every class a score. Name one column for each class with --score",
         "lone": "is one score, and there are more than two classes. Give one column for each class with --score, "
         "or name the predicted labels with --prediction and this column with --confidence",
     }[why]

@@ -12,12 +12,12 @@ import pyarrow as pa
 from msgspec.structs import replace
 
 from reportgen.core.cases import Baseline, Cases, Study
-from reportgen.core.result import Evaluation, InputFile, Reading
+from reportgen.core.result import Evaluation, InputFile, Note, Reading
 from reportgen.errors import InputError, listed, quoted
 from reportgen.load import pairing
 from reportgen.load.files import open_file
 from reportgen.load.joins import repeats, with_truth
-from reportgen.load.reader import Read, following, read
+from reportgen.load.reader import Judged, Read, following, read
 from reportgen.load.source import Source
 from reportgen.load.vocabulary import role_of
 from reportgen.settings import NONE, Settings
@@ -83,12 +83,16 @@ def _for_baseline_file(source: Source, settings: Settings, cases: Cases) -> Sett
 
 def _baseline_file(
     main: Read, source: Source, truths: Source | None, settings: Settings, scratch: Path
-) -> tuple[Baseline, InputFile]:
+) -> tuple[Baseline, InputFile, Judged]:
     assert settings.baseline
     with _reading(settings.baseline):
         old = open_file(settings.baseline, "baseline", settings, scratch)
         own, origin = _for_baseline_file(old, settings, main.judged.cases), old.inputs[0]
-        has_truth = own.truth or any(role_of(name) in ("truth", "label") for name in old.sample) or own.rows
+        has_truth = (
+            own.truth
+            or any(role_of(name) in ("truth", "label") for name in old.sample if name != own.prediction)
+            or own.rows
+        )
         if (
             truths is None
             and not has_truth
@@ -102,7 +106,16 @@ def _baseline_file(
             earlier = read(old, own, keep_order=True, like=main.judged.cases.classes)
         except InputError as error:
             raise InputError(f"In the baseline: {error}") from None
-    return pairing.across_files(origin.name or "", main, earlier), origin
+    baseline = pairing.across_files(origin.name or "", main, earlier)
+    ours, theirs = (next((n.facts for n in one.judged.notes if n.id == "columns"), {}) for one in (main, earlier))
+    column = theirs.get("truth", [""])[0]
+    could_be_answers = role_of(column) == "label" and [column] != ours.get("truth") and "prediction" not in theirs
+    if could_be_answers and "id" in theirs and baseline.basis == "other_truth":
+        raise InputError(
+            f"In the baseline, {quoted(column)} disagrees with the truth of the same ids. "
+            f"If it is the old model's answer, add --baseline-prediction {column}; otherwise rename it to truth."
+        )
+    return baseline, origin, earlier.judged
 
 
 def _refuse_other_question(cases: Cases, old: Cases | Evaluation) -> None:
@@ -122,6 +135,11 @@ def _refuse_other_question(cases: Cases, old: Cases | Evaluation) -> None:
         )
 
 
+def _baseline_notes(earlier: Judged) -> list[Note]:
+    told = ("lone_score", "score_turned", "confidence", "scores_left_out", "predictions_derived", "split", "softmax")
+    return [replace(note, facts=note.facts | {"baseline": True}) for note in earlier.notes if note.id in told]
+
+
 def load_study(
     data: Any, settings: Settings, stored: tuple[Evaluation, InputFile] | None, progress: Callable[[float], None] | None
 ) -> Study:
@@ -135,13 +153,14 @@ def load_study(
                 truths = open_file(settings.truth_file, "truth", settings, scratch)
             joined, own = with_truth(source, truths, settings)
         main = read(joined, own, keep_order=bool(settings.baseline and not stored))
+        earlier = main.baseline
         if stored:
             baseline, inputs = (
                 Baseline(stored[0].about.model_version or stored[1].name or "", "stored", stored[0]),
                 [stored[1]],
             )
         elif settings.baseline:
-            baseline, origin = _baseline_file(main, source, truths, settings, scratch)
+            baseline, origin, earlier = _baseline_file(main, source, truths, settings, scratch)
             inputs = [origin]
         elif main.baseline:
             baseline = pairing.by_row(
@@ -154,7 +173,7 @@ def load_study(
         inputs=joined.inputs + inputs,
         read=judged.cases.mass.cases + sum(judged.left_out.values()),
         left_out=judged.left_out,
-        notes=judged.notes,
+        notes=judged.notes + (_baseline_notes(earlier) if earlier else []),
         weighted=judged.cases.mass.weighted,
         duplicate_ids=0 if judged.ids is None else repeats(judged.ids),
     )

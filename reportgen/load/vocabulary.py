@@ -5,7 +5,8 @@ import unicodedata
 from functools import lru_cache
 
 ROLE_WORDS = {
-    "score": "score scores prob probs proba probas probability probabilities confidence confidences conf logit logits",
+    "score": "score scores prob probs proba probas probability probabilities confidence confidences conf "
+    "logit logits logprob logprobs",
     "prediction": "pred preds predict predicted prediction predictions ypred yhat hat estimate guess",
     "truth": "true truth actual actuals target targets gold obs observed reference references "
     "ytrue groundtruth gt expected",
@@ -23,7 +24,9 @@ CONFIDENCE_NAMES = {
     "pred confidence",
     "confidence score",
 }
-COUNT_NAMES = {"count", "counts", "freq", "frequency", "n", "cases"}
+COUNT_NAMES = {"count", "counts", "cnt", "count star", "count 1", "freq", "frequency", "n", "cases"}
+LESSER_COUNT_NAMES = {"size", "total", "num", "len", "support", "0"}
+"""Taken only in a table that holds nothing else, since they also name features."""
 ID_WORDS = {"id", "uid", "uuid", "guid"}
 TOTAL_WORDS = {"total", "totals", "grand total", "sum"}
 MARGIN_WORDS = TOTAL_WORDS | {"all", "__all__"}
@@ -46,8 +49,10 @@ _AFFIX = "|".join(
     sorted({"y", "p", "x", "raw", "ground", *set().union(*_ROLES.values())}, key=lambda word: (-len(word), word))
 )
 _PREFIX = re.compile(rf"\.?(?i:{_AFFIX})(?:: |[ _.:=(\[]|(?=[-\d])|(?<=[a-z])(?=[A-Z]))")
+_LONG_PREFIX = re.compile(rf"(?i:.*?[ _.](?:{ROLE_WORDS['score'].replace(' ', '|')})[ _.]|p ?\([^=)]*=)")
 _SUFFIX = re.compile(rf"(?:[)\]]|[ _.](?i:{_AFFIX}))\Z")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)? ?%?", re.ASCII)
+_SAVED_BY_NUMPY = re.compile(r"-?\d\.\d{6,}e[-+]0\d", re.ASCII)
 _WHOLE_WITH_ZERO = re.compile(r"(-?(?:0|[1-9]\d*))[.,]0+", re.ASCII)
 
 
@@ -65,10 +70,15 @@ def role_of(name: str) -> str | None:
     return next((role for role, known in _ROLES.items() if known.intersection(found)), WHOLE_NAMES.get(" ".join(found)))
 
 
+def is_plain(name: str) -> bool:
+    """Made of our words alone: true_label is, and true_positive is not."""
+    return all(word in ("y", "p", "ground") or role_of(word) for word in words(name))
+
+
 def affixed(name: str) -> list[tuple[str, str, str]]:
     """Each way to read a name as (prefix, class, suffix), as in prob_cat, cat_score or p1. Longest class first."""
     starts, ends = [0], [len(name)]
-    while match := _PREFIX.match(name, starts[-1]):
+    while match := (len(starts) == 1 and _LONG_PREFIX.match(name)) or _PREFIX.match(name, starts[-1]):
         starts.append(match.end())
     while match := _SUFFIX.search(name, 0, ends[-1]):
         ends.append(match.start())
@@ -78,6 +88,8 @@ def affixed(name: str) -> list[tuple[str, str, str]]:
 
 def clean(text: str) -> str:
     label = unicodedata.normalize("NFC", text.strip())
+    if _SAVED_BY_NUMPY.fullmatch(label):
+        label = repr(float(label))
     return whole[1] if (whole := _WHOLE_WITH_ZERO.fullmatch(label)) else label
 
 

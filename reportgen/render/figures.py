@@ -1,6 +1,7 @@
 """Numbers as readers see them. Nothing is rounded to an end of its scale that it has not reached."""
 
 import datetime
+from decimal import Decimal
 
 DECIMALS = {
     "mcc": 2,
@@ -56,7 +57,7 @@ def exact(value: float) -> str:
 def count(value: float) -> str:
     if float(value).is_integer() or abs(value) >= 100:
         return f"{value:,.0f}"
-    return f"{value:.1f}" if abs(value) >= 1 else f"{value:.2g}"
+    return f"{value:.1f}" if abs(value) >= 1 else f"{Decimal(f'{value:.2g}'):f}"
 
 
 def amount(value: float) -> str:

@@ -278,3 +278,31 @@ def test_ids_and_cells_appear_only_when_asked_for(people):
         one.shown for one in report.result.examples
     ] and b"private" not in report.documents.json()
     assert "private" in words(reportgen.evaluate(people, show="note"))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"score": "prob_0", "baseline_score": "old_prob_0"},
+        {"score": "prob_*", "baseline_score": "was_*"},
+        {"confidence": "sure", "baseline_prediction": "old", "baseline_score": "old_sure"},
+    ],
+)
+def test_a_baselines_scores_are_read_as_this_releases_are(people, settings):
+    ours = {"prob_0": 1 - people.score, "prob_1": people.score, "sure": np.maximum(people.score, 1 - people.score)}
+    theirs = dict(zip(("was_0", "was_1", "old_sure"), ours.values(), strict=True))
+    frame = people.assign(**ours, **theirs, old_prob_0=ours["prob_0"], old=people.y_pred)
+    assert reportgen.evaluate(frame, **settings).comparison.metrics["roc_auc"].value == 0
+
+
+def test_a_stored_figure_made_with_other_settings_is_not_compared():
+    reportgen.evaluate(counts(40, 40, 5, 100), beta=0.5, prevalence=0.1).save("old.json")
+    changes = reportgen.evaluate(counts(40, 40, 5, 100), beta=2, prevalence=0.1, baseline="old.json").comparison.metrics
+    assert "f_beta" not in changes and changes["precision_at_prevalence"].value == 0
+
+
+def test_a_baseline_is_never_scored_against_its_own_answers(people):
+    old = pd.DataFrame({"id": people.id, "label": people.y_pred, "prob": people.score})
+    with pytest.raises(reportgen.InputError, match="--baseline-prediction label"):
+        against(people, old)
+    assert against(people, old, baseline_prediction="label").comparison.broken == 0

@@ -18,6 +18,10 @@ TOOLS = {
     "a tensor": 'label,logits\n0,"tensor([1.5, -1.0])"\n1,"tensor([0.4, 0.0])"\n0,"tensor([0.2, 0.0])"\n1,"tensor([-2.0, 2.0])"\n',
     "a probability named prediction": "prediction,target\n.2,0\n.4,1\n.45,0\n.9,1\n",
     "a score for the other class": "y_true,prob_0\n0,.8\n1,.6\n0,.55\n1,.1\n",
+    "KNIME": "actual,P (Churn=0),P (Churn=1)\n0,.8,.2\n1,.6,.4\n0,.55,.45\n1,.1,.9\n",
+    "R's logical classes": "actual,FALSE,TRUE\nFALSE,.8,.2\nTRUE,.6,.4\nFALSE,.55,.45\nTRUE,.1,.9\n",
+    "a model's name first": "y_true,xgb_prob_negative\n0,.8\n1,.6\n0,.55\n1,.1\n",
+    "a denied class": "y_true,prob_not_fraud\nok,.8\nfraud,.6\nok,.55\nfraud,.1\n",
     "a lone logit": "y_true,logit\n0,-50\n1,-45\n0,-40\n1,3\n",
     "percentages by class": "y_true,prob_0,prob_1\n0,80,20\n1,60,40\n0,55,45\n1,10,90\n",
 }
@@ -39,6 +43,7 @@ def test_weka():
     [
         ("10,10.0\n2,2\n1,10", {}, ["1", "2", "10"], 2 / 3),
         ("1.1,1.10\n010,10\nA,A\n1.10,1.10\n10,10", {}, ["1.1", "1.10", "010", "10", "A"], 0.6),
+        ("0.000000000000000000e+00,0\n1.000000000000000000e+00,1", {}, ["0", "1"], 1),
         ("é,e\u0301\nb,b", {}, ["b", "é"], 1),
         ("1,Yes\n0,no\n1,no", {}, ["0", "1"], 2 / 3),
         ("TRUE,1\nTRUE,0", {}, ["FALSE", "TRUE"], 0.5),
@@ -137,6 +142,8 @@ def test_score_arrays_follow_scikit_learns_order_of_classes():
         ("Actual;0;1;Total\n0;1.050;10;1.060\n1;5;35;40\nTotal;1.055;45;1.100\n", {}),
         (",0,1,All\n0,1050,10,1060\n1,5,35,40\nAll,1055,45,1100\n", {"rows": "truth"}),
         ('"0","1"\n"0",1050,5\n"1",10,35\n', {"rows": "prediction"}),
+        ("y_true,y_pred,COUNT(*)\n0,0,1050\n0,1,10\n1,0,5\n1,1,35\n", {}),
+        (",y_true,y_pred,size\n0,0,0,1050\n1,0,1,10\n2,1,0,5\n3,1,1,35\n", {}),
         ("1050,10\n5,35\n", {"rows": "truth"}),
         ("0,1\n1050.0,10.0\n5.0,35.0\n", {"rows": "truth"}),
         ('"","Prediction","Reference","Freq"\n"1","0","0",1050\n"2","1","0",10\n"3","0","1",5\n"4","1","1",35\n', {}),
@@ -164,6 +171,9 @@ def test_matrices_from_python_and_of_many_classes():
         ("PassengerId,Survived\n1,a\n2,b\n3,b\n", "PassengerId,Age,Survived\n3,20,b\n1,30,a\n2,40,a\n"),
         ("prediction\na\nb\nb\n", "target\na\na\nb\n"),
         ("a\nb\nb\n", "a\na\nb\n"),
+        ("0\na\nb\nb\n", "0\na\na\nb\n"),
+        (",pred\n0,a\n1,b\n2,b\n", ",label\n71,a\n5,a\n32,b\n"),
+        (",0\n5,a\n71,b\n32,b\n", ",species\n32,b\n71,a\n5,a\n"),
     ],
 )
 def test_truth_in_another_file(predictions, truths):
@@ -194,6 +204,12 @@ def test_unmatched_and_repeated_ids_are_counted_and_never_multiply_rows():
         ("y_true,y_pred\na; b,b;a\na,\n,\nc,b;c\n", {"label_separator": ";"}),
         ("id,y_true,y_pred\n1,a|b,b|a\n2,a,\n3,,\n4,c,b|c\n,,\n", {"label_separator": "|"}),
         ("y_true,y_pred\n[1 1 0],[1 1 0]\n[1 0 0],[0 0 0]\n[0 0 0],[0 0 0]\n[0 0 1],[0 1 1]\n", {"classes": "a,b,c"}),
+        (
+            "y_true,y_pred\n[1. 1. 0.],[ True  True False]\n[1. 0. 0.],[False False False]\n[0. 0. 0.],[False False False]\n[0. 0. 1.],[False  True  True]\n",
+            {"classes": "a,b,c"},
+        ),
+        ("y_true\ty_pred\n{a,b}\t{b,a}\n{a}\t{}\n{}\t{}\n{c}\t{b,c}\n", {}),
+        ('y_true\ty_pred\nc("a", "b")\tc("b", "a")\na\tcharacter(0)\ncharacter(0)\tcharacter(0)\nc\tc("b", "c")\n', {}),
         ("true_a,true_b,true_c,pred_a,pred_b,pred_c\n1,1,0,1,1,0\n1,0,0,0,0,0\n0,0,0,0,0,0\n0,0,1,0,1,1\n", {}),
         (
             "a_true,b_true,c_true,a_prob,b_prob,c_prob\n1,1,0,.9,.8,.1\n1,0,0,.4,.1,.1\n0,0,0,.1,.1,.1\n0,0,1,.1,.6,.7\n",
