@@ -86,13 +86,13 @@ class Report:
             from reportgen.render.tables import csv_files
 
             files |= {Path(settings.tables, name): table for name, table in csv_files(self.result).items()}
-        outputs.refuse_unwritable(files, input_paths(settings))
         if settings.history:
             entry = Path(settings.history, stored.history_name(self.result))
             earlier = stored.read_result(entry) if entry.exists() else None
             files[entry] = Report(first_run(self.result, earlier and earlier[0]), settings).documents.json()
         if not files:
             raise InputError("Name a file to save, such as report.pdf.")
+        outputs.refuse_unwritable(files, input_paths(settings))
         outputs.write_all(files)
         return list(files)
 

@@ -95,7 +95,7 @@ def labels_in(texts: Sequence[str], settings: Settings) -> set[str]:
 def _predicted_sets(scores: Scores, threshold: float, codes: dict[tuple[int, ...], int]) -> Codes:
     said, of = np.empty(scores.values.shape[1], np.int32), np.array(scores.of)
     for rows in chunks(len(said), 50_000):
-        marked = scores.values[:, rows] >= threshold
+        marked = score_rules.reaches(scores.values[:, rows], threshold)
         packed = np.ascontiguousarray(np.packbits(marked, axis=0).T)
         _, first, indices = np.unique(
             packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True

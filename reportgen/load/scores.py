@@ -6,7 +6,7 @@ import numpy as np
 
 from reportgen.core.cases import Scores
 from reportgen.core.result import Note
-from reportgen.core.tally import Codes, Floats, chunks, narrow
+from reportgen.core.tally import Bools, Codes, Floats, chunks, narrow
 from reportgen.errors import InputError, listed, quoted
 from reportgen.load.columns import Answers
 from reportgen.load.labels import find_class, renames
@@ -136,12 +136,20 @@ def threshold_for(scores: Scores, settings: Settings) -> float | None:
     return settings.threshold
 
 
+def reaches(values: Floats, threshold: float) -> Bools:
+    """A score of 0.7 stored in 32 bits is a hair under 0.7, and still reaches it."""
+    reached: Bools = (values >= threshold) | (values == np.float32(min(max(threshold, -1e38), 1e38)))
+    return reached
+
+
 def predictions(scores: Scores, classes: int, threshold: float | None) -> Codes:
     """-1 where a row has no score."""
     size, of = scores.values.shape[1], narrow(scores.of, classes)
     said = np.empty(size, of.dtype)
     for rows in chunks(size, max(1, (1 << 20) // len(of))):
         values = scores.values[:, rows]
-        said[rows] = of[values.argmax(0)] if threshold is None else np.where(values[0] >= threshold, of[0], 1 - of[0])
+        said[rows] = (
+            of[values.argmax(0)] if threshold is None else np.where(reaches(values[0], threshold), of[0], 1 - of[0])
+        )
         said[rows][np.isnan(values).any(0)] = -1
     return said

@@ -169,6 +169,11 @@ def load_study(
     judged = main.judged
     if baseline:
         _refuse_other_question(judged.cases, baseline.old)
+        was_weighted = (
+            baseline.old.reading.weighted if isinstance(baseline.old, Evaluation) else baseline.old.mass.weighted
+        )
+        if not baseline.pair and was_weighted != judged.cases.mass.weighted:
+            judged.notes.append(Note("weights_differ", assumed=True))
     reading = Reading(
         inputs=joined.inputs + inputs,
         read=judged.cases.mass.cases + sum(judged.left_out.values()),

@@ -242,3 +242,8 @@ def test_lists_in_parquet():
 )
 def test_display_names(name, text):
     assert of_text("y_true,y_pred\n0,0\n1,1\n", names=write(text, name)).about.names == {"0": "repaid", "1": "default"}
+
+
+def test_a_32_bit_score_reaches_the_threshold_that_it_was_rounded_from():
+    report = reportgen.evaluate(y_true=[1, 0], y_score=np.float32([0.7, 0.6]), threshold=0.7)
+    assert report.metrics["accuracy"].value == 1
