@@ -1,6 +1,7 @@
 import json
 import os
 import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -168,3 +169,24 @@ def test_with_no_home_and_a_bare_environment_as_under_cron(jobs):
 
 def test_a_stored_state_is_still_read():
     assert _read_state(ROOT / "tests/fixtures/batch-state-1.json")["virus"].status == 3
+
+
+def test_a_disk_that_is_really_full_replaces_no_earlier_report():
+    write(GOOD)
+    Path("disk").mkdir()
+    on_small_disk = [
+        "unshare",
+        "--mount",
+        "--map-root-user",
+        "sh",
+        "-c",
+        'mount -t tmpfs -o size=24k none disk && "$@"',
+        "-",
+    ]
+    if not shutil.which("unshare") or subprocess.run([*on_small_disk, "true"], capture_output=True).returncode:
+        pytest.skip("this machine does not let a test mount a disk of its own")
+    script = (
+        'echo earlier > disk/r.json; "$@" report in.csv -o disk/r.json -o disk/r.html; echo $?; ls -A disk; cat disk/*'
+    )
+    done = subprocess.run([*on_small_disk, "sh", "-c", script, "-", *COMMAND], capture_output=True, text=True)
+    assert done.stdout.split() == ["1", "r.json", "earlier"] and "No space left" in done.stderr

@@ -12,7 +12,8 @@ import pytest
 
 import reportgen
 from reportgen.cli import main
-from reportgen.settings import DECLARED
+from reportgen.pipeline import assess
+from reportgen.settings import DECLARED, Settings
 from tests.support import COMMAND, ROOT, SAMPLES, run, words, write
 
 VIRUS = str(SAMPLES / "virus.csv")
@@ -123,3 +124,9 @@ def test_a_result_from_a_later_version_is_refused_clearly():
 def test_every_setting_is_documented():
     reference = (ROOT / "docs/settings.md").read_text()
     assert [name for name in DECLARED if f"`{name}`" not in reference] == []
+
+
+def test_reading_a_long_file_reports_its_progress():
+    shares = []
+    assess(Settings(input=write("y_true,y_pred\n" + "1,1\n0,1\n" * 600_000)), progress=shares.append)
+    assert len(shares) > 3 and shares == sorted(shares) and shares[-1] == pytest.approx(1, abs=0.05)

@@ -26,8 +26,10 @@ _STYLE = {
     "axes.linewidth": 0.6,
     "xtick.color": MUTED,
     "ytick.color": MUTED,
-    "xtick.major.size": 2,
-    "ytick.major.size": 2,
+    "xtick.bottom": False,
+    "ytick.left": False,
+    "xtick.major.size": 0,
+    "ytick.major.size": 0,
     "lines.linewidth": 1.6,
 }
 

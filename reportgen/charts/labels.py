@@ -18,7 +18,6 @@ def skill(sheet: Sheet) -> Figure:
     axes.plot(no_skill, rows, "|", color=INK, markersize=10, markeredgewidth=1.2)
     axes.set_yticks(rows, names.values(), color=INK)
     axes.set_ylim(len(names) - 0.5, -0.5)
-    axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
     percent_axis(axes, "x", sheet.words["higher_is_better"])
     return figure

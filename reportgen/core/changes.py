@@ -187,7 +187,7 @@ def _auc_change(new: Cases, old: Cases) -> Change | None:
         if truly.all() or not truly.any() or label == new.background:
             continue
         earlier = old.scores.values[old.scores.of.index(label)]
-        ours, theirs = (Ranking(own, truly, mass).placements(own, truly) for own in (values, earlier))
+        ours, theirs = (Ranking(own, truly.__getitem__, mass).placements(own, truly) for own in (values, earlier))
         for rows in (truly, ~truly):
             moved = ours[rows] - theirs[rows]
             side = Moments.of(moved, mass.take(rows))

@@ -68,7 +68,7 @@ def _trade(new: Measured, old: Measured, positive: str, pair: Pair | None) -> Tr
     break_even = more_alarms / more_found if more_found * more_alarms > 1e-9 else None
     matched = None
     if pair and pair.old.scores and pair.old.unscored is None and pair.old.scores.of == (pair.old.positive,):
-        ranking = Ranking(pair.old.scores.values[0], pair.old.truly(pair.old.scores.of[0]), pair.old.mass)
+        ranking = Ranking.of(pair.old, pair.old.scores.of[0])
         matched = ranking.found_among_top(now.predicted) if 0 < now.predicted != before.predicted else None
     return Trade(now.tp, now.fp, amount(old_found), amount(old_alarms), now.actual, break_even, matched)
 

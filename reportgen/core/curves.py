@@ -108,10 +108,7 @@ def score_analysis(cases: Cases, scored: Scored, settings: Settings, costs: Cost
             calibration,
             _thresholds(ranking, cases, settings, costs),
         )
-    aucs = ((scored.per_class[cases.classes[label]]["roc_auc"].value, row) for row, label in enumerate(scores.of))
-    weakest = [row for _, row in sorted(pair for pair in aucs if pair[0] is not None)[:WEAKEST_CURVES]]
-    curves = {
-        cases.classes[scores.of[row]]: _curve(Ranking(scores.values[row], cases.truly(scores.of[row]), cases.mass))
-        for row in weakest
-    }
+    aucs = ((scored.per_class[cases.classes[label]]["roc_auc"].value, label) for label in scores.of)
+    weakest = sorted(pair for pair in aucs if pair[0] is not None and pair[1] != cases.background)[:WEAKEST_CURVES]
+    curves = {cases.classes[label]: _curve(Ranking.of(cases, label)) for _, label in weakest}
     return ScoreAnalysis(scores.scale, cases.mass.cases, curves, calibration=calibration)

@@ -1,30 +1,34 @@
 """One class's scores against the rest, sorted once. Curves, thresholds and ranking metrics are read from that."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
 
+from reportgen.core.cases import Cases
 from reportgen.core.table import Totals
 from reportgen.core.tally import CHUNK, Bools, Codes, Floats, Mass, chunks, together
+
+Chosen = Callable[[slice], Bools]
+"""Marks some of these rows. Asked a piece at a time, so that no mask as long as the scores is held."""
 
 
 class Sorted:
     """Scores in rising order, with the weight and squared weight that lie below each position."""
 
-    def __init__(self, scores: Floats, chosen: Bools, mass: Mass) -> None:
-        self.values, filled = np.empty(np.count_nonzero(chosen)), 0
+    def __init__(self, scores: Floats, chosen: Chosen, mass: Mass) -> None:
+        self.values, filled = np.empty(sum(np.count_nonzero(chosen(rows)) for rows in chunks(len(scores)))), 0
         for rows in chunks(len(scores)):
-            piece = scores[rows].compress(chosen[rows])
+            piece = scores[rows].compress(chosen(rows))
             self.values[filled : filled + len(piece)] = piece
             filled += len(piece)
         self._weights = self._squares = None
         if mass.is_plain:
             self.values.sort()
         else:
-            order, own = np.argsort(self.values), mass.take(chosen)
+            order, own = np.argsort(self.values), mass.take(chosen(slice(None)))
             self.values = self.values[order]
             self._weights = self._squares = np.concatenate([[0.0], np.cumsum(own.weights[order])])
             if mass.weighted:
@@ -88,8 +92,13 @@ class Steps:
 
 
 class Ranking:
-    def __init__(self, scores: Floats, is_positive: Bools, mass: Mass) -> None:
-        sides = (partial(Sorted, scores, chosen, mass) for chosen in (is_positive, ~is_positive))
+    @staticmethod
+    def of(cases: Cases, label: int) -> "Ranking":
+        assert cases.scores
+        return Ranking(cases.scores.values[cases.scores.of.index(label)], partial(cases.truly, label), cases.mass)
+
+    def __init__(self, scores: Floats, is_positive: Chosen, mass: Mass) -> None:
+        sides = (partial(Sorted, scores, chosen, mass) for chosen in (is_positive, lambda rows: ~is_positive(rows)))
         self.positives, self.negatives = together(mass.size, *sides)
 
     @property

@@ -194,7 +194,7 @@ def _rank_classes(cases: Cases, scores: Scores) -> Scored:
     influences = np.zeros(0 if is_lone else cases.mass.size)
     nothing = {metric.id: undefined(metric.why) for metric in RANKING_METRICS}
     for label, values in zip(scores.of, scores.values, strict=True):
-        ranking = Ranking(values, cases.truly(label), cases.mass)
+        ranking = Ranking(values, partial(cases.truly, label), cases.mass)
         one = Ranked.of(ranking) if ranking.has_both_classes else None
         scored.per_class[cases.classes[label]] = one.estimates() if one else nothing
         if is_lone:

@@ -23,6 +23,7 @@ from reportgen.load.vocabulary import (
     is_plain,
     phrase,
     role_of,
+    split_kind,
     words,
     yes_or_no,
 )
@@ -155,9 +156,9 @@ def _holds_scores(source: Source, column: str, labels: set[str]) -> bool:
 def _split_column(source: Source, free: list[str]) -> str | None:
     known = TRAINING.union(*HELD_OUT)
     for column in free:
-        values = {phrase(cell) for cell in set(source.sample[column])} - {""}
+        values = {split_kind(cell[:20]) for cell in set(source.sample[column]) if not is_number(cell)} - {""}
         if (
-            phrase(column) in SPLIT_FLAGS
+            (phrase(column) in SPLIT_FLAGS and is_indicator(source, column))
             or (values & TRAINING and 2 * len(values & known) > len(values))
             or (values and values <= known)
         ):

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from reportgen.errors import InputError
 from reportgen.load import cells
-from reportgen.load.json_tables import arrow_column
+from reportgen.load.json_tables import arrow_column, table_of
 from reportgen.load.source import Source, TableSource, flattened, sample_of, unique_names
 from reportgen.settings import Settings
 
@@ -128,4 +128,4 @@ def open_data(data: Any, settings: Settings) -> Source:
 def _from_arrays_by_name(columns: dict[Any, Any]) -> Source:
     if len({len(column) for column in columns.values()}) != 1:
         raise InputError("The columns must all be of one length.")
-    return TableSource.of(NAME, pa.table({str(name): arrow_column(column) for name, column in columns.items()}))
+    return TableSource.of(NAME, table_of(columns))

@@ -20,8 +20,10 @@ from reportgen.load.vocabulary import (
     is_missing,
     is_number,
     phrase,
+    split_kind,
     yes_or_no,
 )
+from reportgen.settings import Settings
 
 BLANK = "(blank)"
 FEW_NUMBERS = 20
@@ -82,13 +84,23 @@ def grouped(column: Coded, name: str, mass: Mass, bins: int) -> Coded:
     return Coded(recode(column.codes, narrow([place[text or BLANK] for text in texts], len(names))), names)
 
 
-def split_rows(column: Coded, name: str, mass: Mass, held_out: str | None, notes: list[Note]) -> tuple[Codes, Codes]:
+def split_rows(column: Coded, name: str, mass: Mass, settings: Settings, notes: list[Note]) -> tuple[Codes, Codes]:
     """The held-out rows and the training rows."""
     texts = [clean(text) for text in column.values]
     flag = SPLIT_FLAGS.get(phrase(name))
-    kinds = [flag[answer] if flag and (answer := yes_or_no(text)) is not None else phrase(text) for text in texts]
+    kinds = [
+        flag[answer] if flag and (answer := yes_or_no(text)) is not None else split_kind(text) or text for text in texts
+    ]
     values = in_order({texts[code] for code in tally([column.codes], mass).keys[0]})
     is_training = [kind in TRAINING for kind in kinds]
+    known, held_out = TRAINING.union(*HELD_OUT), settings.held_out
+    if (
+        settings.split is None
+        and held_out is None
+        and not any(is_training)
+        and not known.issuperset(filter(None, kinds))
+    ):
+        return np.arange(mass.size), np.arange(0)  # Its first rows only looked like a split, as valid and invalid do.
     if held_out is not None:
         if clean(held_out) not in values:
             raise InputError(
@@ -97,7 +109,7 @@ def split_rows(column: Coded, name: str, mass: Mass, held_out: str | None, notes
             )
         is_judged = [text == clean(held_out) for text in texts]
     else:
-        options = ([kind in known for kind in kinds] for known in HELD_OUT)
+        options = ([kind in own for kind in kinds] for own in HELD_OUT)
         is_judged = next(
             filter(any, options),
             [not training and bool(text) for training, text in zip(is_training, texts, strict=True)],

@@ -1,6 +1,7 @@
 """JSON Lines, and JSON as a list of records or in any of the layouts that pandas writes."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -22,14 +23,28 @@ def arrow_column(values: Any) -> pa.Array:
         )
 
 
+def _records(path: Path, name: str) -> Iterator[dict[str, Any]]:
+    with path.open(encoding="utf-8-sig") as file:
+        for number, line in enumerate(file, 1):
+            try:
+                record = json.loads(line) if line.strip() else {}
+            except (ValueError, RecursionError):
+                record = None
+            if not isinstance(record, dict):
+                raise InputError(f"{name}, line {number:,} is not one whole JSON object. Is it still being written?")
+            yield record
+
+
+def table_of(columns: dict[str, Any]) -> pa.Table:
+    return pa.table({str(key): arrow_column(values) for key, values in columns.items()})
+
+
 def read_lines(path: Path, name: str) -> pa.Table:
     try:
         return pyarrow.json.read_json(path, pyarrow.json.ReadOptions(block_size=2 * limits.LINE_LENGTH))
-    except pa.ArrowInvalid as error:
-        raise InputError(
-            f"{name} cannot be read as JSON Lines: {error}. "
-            "Each line needs one whole object, and each key one type of value."
-        ) from None
+    except pa.ArrowInvalid:
+        # Arrow takes one type for each key. Python takes any, and can name a faulty line.
+        return table_of(_columns(list(_records(path, name))) or {})
 
 
 def _columns(document: Any) -> dict[str, Any] | None:
@@ -65,7 +80,7 @@ def read_document(path: Path, name: str) -> pa.Table:
     try:
         columns = _columns(json.loads(path.read_text(encoding="utf-8-sig")))
         if columns:
-            return pa.table({str(key): arrow_column(values) for key, values in columns.items()})
+            return table_of(columns)
     except (ValueError, TypeError, RecursionError) as error:
         if getattr(error, "msg", "") == "Extra data":  # Spark and Hugging Face name their JSON Lines files .json.
             return read_lines(path, name)

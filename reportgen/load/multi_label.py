@@ -15,7 +15,7 @@ from reportgen.load import labels as label_rules
 from reportgen.load import scores as score_rules
 from reportgen.load.cells import LIST_MARK
 from reportgen.load.columns import PREDICTED_LABELS, TRUE_LABELS, Answers, Roles
-from reportgen.load.rows import Rows
+from reportgen.load.rows import Rows, distinct_rows
 from reportgen.load.score_columns import present
 from reportgen.load.source import Source
 from reportgen.load.vocabulary import clean, yes_or_no
@@ -95,12 +95,8 @@ def labels_in(texts: Sequence[str], settings: Settings) -> set[str]:
 def _predicted_sets(scores: Scores, threshold: float, codes: dict[tuple[int, ...], int]) -> Codes:
     said, of = np.empty(scores.values.shape[1], np.int32), np.array(scores.of)
     for rows in chunks(len(said), 50_000):
-        marked = score_rules.reaches(scores.values[:, rows], threshold)
-        packed = np.ascontiguousarray(np.packbits(marked, axis=0).T)
-        _, first, indices = np.unique(
-            packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True
-        )
-        lookup = np.array([codes.setdefault(tuple(sorted(of[row].tolist())), len(codes)) for row in marked.T[first]])
+        indices, distinct = distinct_rows(score_rules.reaches(scores.values[:, rows], threshold))
+        lookup = np.array([codes.setdefault(tuple(sorted(of[row].tolist())), len(codes)) for row in distinct])
         said[rows] = np.where(np.isnan(scores.values[:, rows]).any(0), -1, lookup[indices])
     return said
 

@@ -169,7 +169,7 @@ def read(source: Source, settings: Settings, keep_order: bool = False, like: Seq
         None,
     )
     if roles.split:
-        held, training = groups.split_rows(rows.texts[roles.split], roles.split, rows.mass, settings.held_out, notes)
+        held, training = groups.split_rows(rows.texts[roles.split], roles.split, rows.mass, settings, notes)
         before, trained = rows.mass.cases, rows.take(training) if len(training) else None
         rows = rows.take(held)
         elsewhere = {"training": trained.mass.cases if trained else 0}

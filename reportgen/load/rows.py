@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from reportgen.core.cases import Coded
-from reportgen.core.tally import Codes, Floats, Mass, Tally, add, narrow, tally
+from reportgen.core.tally import Bools, Codes, Floats, Mass, Tally, add, narrow, tally
 from reportgen.errors import InputError, quoted
 from reportgen.load import cells, limits
 from reportgen.load.source import Source
@@ -53,6 +53,13 @@ class _Vocabulary:
         return narrow(lookup, len(self.codes)).take(indices)
 
 
+def distinct_rows(marked: Bools) -> tuple[Codes, Bools]:
+    """From (labels, rows) marks: each row's place among the distinct patterns, and those as (patterns, labels)."""
+    packed = np.ascontiguousarray(np.packbits(marked, axis=0).T)
+    _, first, indices = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True)
+    return indices, marked.T[first]
+
+
 def _label_lists(
     source: Source, batch: pa.RecordBatch, rows: Sequence[int], family: dict[str, str]
 ) -> tuple[Codes, list[str]]:
@@ -64,10 +71,9 @@ def _label_lists(
         marked[place] = values == 1
         if (is_odd := ~(marked[place] | (values == 0) | np.isnan(values))).any():
             raise complain(int(is_odd.argmax()), "is neither 0 nor 1, as the rest of that column is")
-    packed = np.ascontiguousarray(np.packbits(marked, axis=0).T)
-    _, first, indices = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True)
+    indices, distinct = distinct_rows(marked)
     labels = np.array(list(family), object)
-    return indices, [cells.LIST_MARK + cells.LIST_MARK.join(labels[row]) for row in marked.T[first]]
+    return indices, [cells.LIST_MARK + cells.LIST_MARK.join(labels[row]) for row in distinct]
 
 
 def read_rows(source: Source, wanted: Wanted) -> Rows:

@@ -44,7 +44,7 @@ def present(source: Source, column: str) -> list[str]:
 def is_numeric(source: Source, column: str) -> bool:
     """Mostly, so that one bad cell gets a message of its own and does not hide the column."""
     cells = present(source, column)[:50]
-    return 2 * sum(map(is_number, cells)) > len(cells)
+    return 2 * sum(map(is_number, cells)) > len(cells) or (not cells and role_of(column) == "score")
 
 
 def has_fractions(source: Source, column: str) -> bool:

@@ -37,7 +37,10 @@ HELD_OUT = (
     ("validation", "validate", "valid", "val", "dev", "eval"),
 )
 """The first kind is preferred."""
-SPLIT_FLAGS = {"is train": ("test", "train"), "is test": ("train", "test")}
+SPLIT_FLAGS = {
+    **dict.fromkeys(("is train", "is training", "in train", "in training", "train"), ("test", "train")),
+    **dict.fromkeys(("is test", "in test", "is holdout"), ("train", "test")),
+}
 """What no and yes mean in a column of this name."""
 YES_NO = (("0", "1"), ("false", "true"), ("no", "yes"))
 USUAL_PAIRS = (*YES_NO, ("-1", "1"), ("-1", "+1"), ("negative", "positive"), ("neg", "pos"))
@@ -84,6 +87,11 @@ def affixed(name: str) -> list[tuple[str, str, str]]:
         ends.append(match.start())
     readings = [(name[:start], name[start:end], name[end:]) for start in starts for end in ends if start < end]
     return sorted(readings, key=lambda reading: -len(reading[1]))
+
+
+def split_kind(text: str) -> str:
+    """`Training set` and `X_train` say no more than their one telling word."""
+    return " ".join(word for word in words(text) if word not in ("set", "data", "split", "x"))
 
 
 def clean(text: str) -> str:

@@ -69,6 +69,8 @@ def _listening() -> Iterator[list[logging.LogRecord]]:
 
 def _laid_out(html: str, css: str) -> Any:
     weasyprint, fonts = engine()
+    # WeasyPrint 70 breaks a line after its first word when a run of text fits but for its last space.
+    html = re.sub(r"[ \n]+(<strong>|<small>|</(?:p|li|td|th|h3)>)", r"\1 ", html)
     # Without a base, a relative address would be dropped in silence and not refused.
     source = weasyprint.HTML(string=html, url_fetcher=_fetcher(), base_url="file:///")
     return source.render(font_config=fonts, stylesheets=[_stylesheet(css)])

@@ -31,8 +31,8 @@ def row(*cells):
 
 def beside(name, path, works):
     *ours, theirs = costs(*([REPORTGEN, "report", path, *outputs] for outputs in works.values()), peer(name, path))
-    our_size, their_size = ((OUT / file).stat().st_size / 1e6 for file in ("ours.html", "peer.html"))
-    for work, cost in zip(works, ours, strict=True):
+    for (work, outputs), cost in zip(works.items(), ours, strict=True):
+        our_size, their_size = ((OUT / file).stat().st_size / 1e6 for file in (outputs[1], "peer.html"))
         ratios = f"{theirs.seconds / cost.seconds:.1f}x", f"{cost.megabytes / theirs.megabytes:.2f}"
         row(work, f"{cost}, HTML {our_size:.2f} MB", f"{name}: {theirs}, HTML {their_size:.2f} MB", *ratios)
 
@@ -81,7 +81,14 @@ def main():
         {"10,000 binary rows with scores, to HTML": HTML, "the same, to HTML and PDF": BOTH},
     )
     beside("evidently", generated(binary, 10**6), {"1 million such rows, to HTML": HTML})
-    beside("pycm", generated(binary, 10**7), {"10 million such rows, to HTML": HTML})
+    beside(
+        "pycm",
+        generated(binary, 10**7),
+        {
+            "10 million such rows, to HTML": HTML,
+            "the same, labels only as in PyCM": ["-o", "labels.html", "--score", "none"],
+        },
+    )
     beside("evidently", generated(class_scores, 10**5, 10), {"100,000 rows, 10 classes with scores, to HTML": HTML})
     beside("evidently", generated(labels, 50_000, 1000), {"50,000 rows, 1,000 classes, to HTML and PDF": BOTH})
     in_process()

@@ -137,6 +137,6 @@ def test_auc_variance_is_delongs():
     random = np.random.default_rng(1)
     truth, scores = random.random(200) < 0.3, random.normal(size=200).round(1)
     wins = (np.sign(scores[truth][:, None] - scores[~truth]) + 1) / 2
-    ranked = score_metrics.Ranked.of(ranking.Ranking(scores, truth, tally.Mass(200)))
+    ranked = score_metrics.Ranked.of(ranking.Ranking(scores, truth.__getitem__, tally.Mass(200)))
     expected = wins.mean(1).var() / truth.sum() + wins.mean(0).var() / (~truth).sum()
     assert sum(side.variance for side in ranked.sides) == pytest.approx(expected)

@@ -71,5 +71,5 @@ def test_miscalibration_must_be_clear_and_material(stated, size, expected):
 
 @pytest.mark.parametrize(("flags", "found"), [(0, 0), (0.5, 0), (2, 1), (3, 1.5), (4, 2), (5, 3), (6, 3)])
 def test_ties_at_a_number_of_flags_share_what_is_left(flags, found):
-    ranking = Ranking(np.array([9, 8, 5, 5, 2, 1.0]), np.array([0, 1, 1, 0, 1, 0], bool), Mass(6))
+    ranking = Ranking(np.array([9, 8, 5, 5, 2, 1.0]), np.array([0, 1, 1, 0, 1, 0], bool).__getitem__, Mass(6))
     assert ranking.found_among_top(flags) == found

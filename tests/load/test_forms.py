@@ -84,6 +84,9 @@ FILES = {
     "nested.jsonl": lambda path: write(
         "\n".join(json.dumps({"label": t, "prediction": {"label": p, "score": s}}) for t, p, s in ROWS), path
     ),
+    "mixed.jsonl": lambda path: write(
+        FRAME.to_json(orient="records", lines=True).replace('"y_true":1', '"y_true":"1"', 1), path
+    ),
     "in.parquet": FRAME.to_parquet,
     "parts": parts,
     "in.xlsx": workbook,

@@ -247,3 +247,17 @@ def test_display_names(name, text):
 def test_a_32_bit_score_reaches_the_threshold_that_it_was_rounded_from():
     report = reportgen.evaluate(y_true=[1, 0], y_score=np.float32([0.7, 0.6]), threshold=0.7)
     assert report.metrics["accuracy"].value == 1
+
+
+@pytest.mark.parametrize(
+    ("column", "first", "later", "judged"),
+    [
+        ("part", "Training set", "Test set", 2),
+        ("is_training", "True", "False", 2),
+        ("status", "valid", "invalid", 2002),
+    ],
+)
+def test_an_evident_split_is_found_and_a_lookalike_is_not(column, first, later, judged):
+    text = f"y_true,y_pred,prob_1,{column}\n" + f"1,1,,{first}\n" * 2000 + f"1,1,.9,{later}\n0,0,.1,{later}\n"
+    result = of_text(text)
+    assert (result.cases, result.metrics["roc_auc"].value) == (judged, 1)
