@@ -11,6 +11,9 @@ import numpy as np
 from reportgen.core.result import Evaluation, Reading, Task
 from reportgen.core.tally import Bools, Codes, Floats, Mass, Rows, narrow, recode
 
+ENOUGH_SHARED = 0.9
+"""Pairing on fewer of this release's cases would judge a different test from the one that the report describes."""
+
 
 class Column(Protocol):
     """Users' own cells, which are carried along and never computed on."""

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 from scipy import special
 
-from reportgen.core.cases import Cases, Pair
+from reportgen.core.cases import ENOUGH_SHARED, Cases, Pair
 from reportgen.core.intervals import TAIL, Draws, Moments, Z, draw_quantile, share_at_most_zero
 from reportgen.core.label_metrics import (
     applicable,
@@ -216,7 +216,7 @@ def score_changes(pair: Pair, metrics: Iterable[Metric]) -> dict[str, Change]:
     if lacking := [rows for rows in (new.unscored, old.unscored) if rows is not None]:
         both = np.flatnonzero(~np.any(lacking, axis=0))
         new, old = new.take(both), old.take(both)
-    if not new.mass.size:
+    if new.mass.size < ENOUGH_SHARED * pair.new.mass.size:
         return {}
     changes = {m.id: _mean_change(m, new, old) for m in averaged_metrics(old, averaged_metrics(new, wanted))}
     auc = _auc_change(new, old) if any(metric.id == "roc_auc" for metric in wanted) else None

@@ -155,6 +155,7 @@ def compare(
         per_class=judged(per_class),
         slices={name: judged(values) for name, values in by_slice.items()},
         class_shares={} if pair else {name: shifts[name] for name in most_shifted},
+        only_in_old=max(baseline.old.mass.cases - old.cases, 0) if pair and isinstance(baseline.old, Cases) else 0,
         added=[name for name in ours if name not in theirs],
         removed=[name for name in theirs if name not in ours],
         trade=_trade(new, old, cases.classes[cases.positive or 0], pair) if is_binary else None,

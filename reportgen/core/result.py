@@ -214,6 +214,7 @@ class Comparison(Frozen, frozen=True):
     added: list[str]
     removed: list[str]
     trade: Trade | None = None
+    only_in_old: int = 0
 
 
 class Gate(Frozen, frozen=True):

@@ -15,6 +15,7 @@ from reportgen.load.vocabulary import (
     ID_WORDS,
     LESSER_COUNT_NAMES,
     SPLIT_FLAGS,
+    SPLIT_NAMES,
     TRAINING,
     affixed,
     clean,
@@ -163,7 +164,7 @@ def _split_column(source: Source, free: list[str]) -> str | None:
             or (values and values <= known)
         ):
             return column
-    return None
+    return next((c for c in free if phrase(c) in SPLIT_NAMES and not any(source.sample[c])), None)
 
 
 def _count_column(source: Source, free: list[str], roles: Roles) -> str | None:

@@ -16,7 +16,7 @@ from reportgen.core.result import Note
 from reportgen.errors import InputError
 from reportgen.load import limits
 from reportgen.load.source import Source, sample_rows, unique_names
-from reportgen.load.vocabulary import TOTAL_WORDS, is_missing, is_number, role_of, words, yes_or_no
+from reportgen.load.vocabulary import SUMMARY_WORDS, TOTAL_WORDS, is_missing, is_number, role_of, words, yes_or_no
 
 TITLE_ROWS = 50
 _END = "\x03"
@@ -128,27 +128,27 @@ def _header_place(head: list[Record], named: Collection[str]) -> int | None:
 
 
 def _totals_row(path: Path, separator: str, body: list[Record]) -> int | None:
-    """The offset of a last row that only sums up those above it."""
+    """The offset of closing rows that only sum up those above: a row of totals, or figures under a blank row."""
     with path.open("rb") as file:
         start = file.seek(max(0, path.stat().st_size - 65_536))
-        tail = file.read().rstrip(b' \t\r\n"' + separator.encode())
-    cut = max(tail.rfind(b"\n"), tail.rfind(b"\r")) + 1
-    cells = [
-        cell.strip().casefold()
-        for cell in next(csv.reader([tail[cut:].decode(errors="replace")], delimiter=separator), [])
+        lines = file.read().rstrip(b' \t\r\n"' + separator.encode()).splitlines(keepends=True)
+    rows = [
+        [own for cell in line.decode(errors="replace").split(separator) if (own := cell.strip(' \t\r\n":').casefold())]
+        for line in lines[-200:]
     ]
-    filled = [cell.rstrip(":") for cell in cells if cell]
-    if (
-        not cut
-        or not filled
-        or filled[0] not in TOTAL_WORDS
-        or not all(c in TOTAL_WORDS or is_number(c) for c in filled)
-    ):
-        return None
-    is_a_label = any(
-        cell.casefold() == filled[0] for record in body if record.end <= start + cut for cell in record.cells
-    )
-    return None if is_a_label else start + cut
+    gap = next((back for back in range(1, min(len(rows), 12)) if not rows[-back - 1]), 0)
+    for number, known in ((gap, SUMMARY_WORDS), (1, TOTAL_WORDS)):
+        closing, cut = rows[-number:], start + sum(map(len, lines[:-number]))
+        sums_up = all(
+            row and row[0] in known and all(c in TOTAL_WORDS or is_number(c) for c in row[1:]) for row in closing
+        )
+        if 0 < number < len(rows) and sums_up:
+            above = {cell.casefold() for record in body if record.end <= cut for cell in record.cells}.union(
+                *rows[:-number]
+            )
+            if not any(row[0] in above for row in closing):
+                return cut
+    return None
 
 
 @dataclass(kw_only=True)

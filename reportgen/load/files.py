@@ -27,6 +27,8 @@ SUFFIXES = {
     ".xlsx": "xlsx",
     ".xlsm": "xlsx",
 }
+BESIDE_PARTS = {".crc", ".json", ".md", ".txt", ".yaml", ".yml", ".html", ".pdf", ".log"}
+"""Every other file in a folder is a part, whatever its name."""
 UNREAD = {".xls", ".ods", ".zip", ".bz2", ".xz", ".zst", ".npy", ".npz", ".pkl", ".feather", ".pdf", ".rds"}
 
 
@@ -51,7 +53,7 @@ def _unpacked(path: Path, name: str, scratch: Path) -> Path:
 
 def _as_utf8(path: Path, name: str, encoding: str, scratch: Path) -> tuple[Path, int]:
     """The file in UTF-8, and its number of quote marks, which tells whether one may be left open."""
-    advice = "Name its encoding with --encoding, such as cp1252, utf-16 or shift_jis."
+    advice = "Name its encoding with --encoding, such as cp1252, utf-16 or shift_jis, or unpack it if it is packed."
     quotes = 0
     try:
         if codecs.lookup(encoding).name not in ("utf-8", "utf-8-sig"):
@@ -111,11 +113,11 @@ def _text_source(path: Path, name: str, kind: str, settings: Settings, scratch: 
 def _parts(folder: Path) -> list[Path]:
     def is_part(file: Path) -> bool:
         is_hidden = any(part.startswith((".", "_")) for part in file.relative_to(folder).parts)
-        return SUFFIXES.get(file.suffix.lower()) == "parquet" and file.is_file() and not is_hidden
+        return file.is_file() and not is_hidden and file.suffix.lower() not in BESIDE_PARTS
 
     parts = sorted(filter(is_part, folder.rglob("*")))
-    if not parts:
-        raise InputError(f"{folder} is a folder with no .parquet files. Name a file, or a folder of Parquet parts.")
+    if all(part.suffix.lower() in (".csv", ".tsv", ".jsonl") for part in parts):
+        raise InputError(f"{folder} is a folder with no Parquet files. Name a file, or a folder of Parquet parts.")
     return parts
 
 

@@ -98,7 +98,7 @@ def split_rows(column: Coded, name: str, mass: Mass, settings: Settings, notes: 
         settings.split is None
         and held_out is None
         and not any(is_training)
-        and not known.issuperset(filter(None, kinds))
+        and not (any(kinds) and known.issuperset(filter(None, kinds)))
     ):
         return np.arange(mass.size), np.arange(0)  # Its first rows only looked like a split, as valid and invalid do.
     if held_out is not None:

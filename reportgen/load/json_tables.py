@@ -52,7 +52,7 @@ def _columns(document: Any) -> dict[str, Any] | None:
         keys = dict.fromkeys(key for record in document for key in record)
         return {key: [record.get(key) for record in document] for key in keys}
     if isinstance(document, list):
-        is_matrix = all(isinstance(row, list) and len(row) == len(document) for row in document)
+        is_matrix = all(isinstance(row, list) and len(row) == len(document[0]) for row in document)
         return (
             {str(place): column for place, column in enumerate(zip(*document, strict=True))}
             if is_matrix
@@ -63,6 +63,8 @@ def _columns(document: Any) -> dict[str, Any] | None:
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
         return dict(zip(document["columns"], zip(*document["data"], strict=True), strict=True))
     if all(isinstance(value, dict) for value in document.values()):
+        if len(document) > 1 and all(row.keys() & document.keys() for row in document.values()):
+            raise ValueError("it is a nested matrix, whose outer keys could be its rows or its columns. Save it as CSV")
         if not any(map(role_of, document)) and any(role_of(key) for row in document.values() for key in row):
             return _columns(list(document.values()))
         index = list(dict.fromkeys(key for column in document.values() for key in column))

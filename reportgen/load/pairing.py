@@ -4,13 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.core.cases import Baseline, Cases, Pair
+from reportgen.core.cases import ENOUGH_SHARED, Baseline, Cases, Pair
 from reportgen.core.tally import Codes
 from reportgen.load.joins import places_in, repeats
 from reportgen.load.reader import Judged, Read
-
-ENOUGH_SHARED = 0.9
-"""Pairing on fewer of this release's cases would judge a different test from the one that the report describes."""
 
 
 def _truth_in_terms_of(new: Cases, old: Cases) -> Codes:
@@ -25,10 +22,8 @@ def _paired(name: str, basis: str, new: Cases, old: Cases, ours: Codes, theirs: 
     if basis == "position" and not same.all():
         return Baseline(name, "other_truth", old)
     ours, theirs = ours[same], theirs[same]
-    if basis != "columns" and len(ours) < ENOUGH_SHARED * new.mass.size:
+    if len(ours) < ENOUGH_SHARED * new.mass.size:
         return Baseline(name, "few_shared" if len(same) < ENOUGH_SHARED * new.mass.size else "other_truth", old)
-    if not len(ours):
-        return Baseline(name, "few_shared", old)
     return Baseline(name, basis, old, Pair.of(new if len(ours) == new.mass.size else new.take(ours), old.take(theirs)))
 
 

@@ -11,6 +11,8 @@ import pyarrow.parquet
 from reportgen.errors import InputError, listed
 from reportgen.load.source import BATCH_CELLS, Source, flattened, sample_of, sample_rows
 
+HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
+
 
 @dataclass(kw_only=True)
 class Parquet(Source):
@@ -20,13 +22,22 @@ class Parquet(Source):
     @staticmethod
     def of(name: str, root: Path, files: list[Path]) -> "Parquet":
         folders = {file: (part.partition("=") for part in file.relative_to(root).parts[:-1]) for file in files}
-        parts = {file: {key: unquote(value) for key, mark, value in own if mark} for file, own in folders.items()}
+        parts = {
+            file: {key: unquote(value).replace(HIVE_NULL, "") for key, mark, value in own if mark}
+            for file, own in folders.items()
+        }
+        footers = [pyarrow.parquet.read_metadata(file) for file in files]
+        columns = [
+            {*footer.schema.to_arrow_schema().names, *parts[file]} for file, footer in zip(files, footers, strict=True)
+        ]
+        if odd := set.union(*columns) - set.intersection(*columns) - {"__index_level_0__"}:
+            raise InputError(f"Only some parts of {name} have {listed(sorted(odd))}. All parts need the same columns.")
         source = Parquet(name=name, sample={}, parts=parts)
         first = next(source._tables(None), None)
         if first is None:
             raise InputError(f"{name} has no rows.")
         source.sample = sample_of(first)
-        source.expected_rows = sum(pyarrow.parquet.read_metadata(file).num_rows for file in files)
+        source.expected_rows = sum(footer.num_rows for footer in footers)
         return source
 
     def _tables(self, columns: Sequence[str] | None) -> Iterator[pa.Table]:
@@ -46,8 +57,4 @@ class Parquet(Source):
 
     def batches(self, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
         for table in self._tables(columns):
-            if lacking := set(columns) - set(table.column_names):
-                raise InputError(
-                    f"A part of {self.name} lacks {listed(sorted(lacking))}. All parts need the same columns."
-                )
             yield from table.select(columns).to_batches()

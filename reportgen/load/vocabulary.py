@@ -29,6 +29,7 @@ LESSER_COUNT_NAMES = {"size", "total", "num", "len", "support", "0"}
 """Taken only in a table that holds nothing else, since they also name features."""
 ID_WORDS = {"id", "uid", "uuid", "guid"}
 TOTAL_WORDS = {"total", "totals", "grand total", "sum"}
+SUMMARY_WORDS = TOTAL_WORDS | {"accuracy", "precision", "recall", "f1", "auc", "mean", "average", "count", "correct"}
 MARGIN_WORDS = TOTAL_WORDS | {"all", "__all__"}
 MISSING_WORDS = {"na", "n/a", "nan", "none", "null", "<na>", "nat", "#n/a", "#value!", "#div/0!", "#ref!", "?", "\\n"}
 TRAINING = {"train", "training", "fit"}
@@ -37,6 +38,7 @@ HELD_OUT = (
     ("validation", "validate", "valid", "val", "dev", "eval"),
 )
 """The first kind is preferred."""
+SPLIT_NAMES = {"split", "data split", "partition", "subset", "set"}
 SPLIT_FLAGS = {
     **dict.fromkeys(("is train", "is training", "in train", "in training", "train"), ("test", "train")),
     **dict.fromkeys(("is test", "in test", "is holdout"), ("train", "test")),

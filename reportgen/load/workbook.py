@@ -6,8 +6,9 @@ import zipfile
 import zlib
 from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from reportgen.errors import InputError, did_you_mean, listed, quoted
 from reportgen.load import limits
@@ -51,6 +52,17 @@ def _only_table(book: CalamineWorkbook, name: str, named: Collection[str]) -> st
     return (likely or filled)[0]
 
 
+def _unmerged(sheet: CalamineSheet) -> list[list[Any]]:
+    """A cell merged down a column holds for each of its rows. One merged across is a title."""
+    rows: list[list[Any]] = sheet.to_python()
+    top, left = sheet.start or (0, 0)
+    for (first, column), (last, last_column) in sheet.merged_cell_ranges or []:
+        if column == last_column and 0 <= first - top < len(rows) and 0 <= column - left < len(rows[0]):
+            for row in rows[first - top + 1 : last - top + 1]:
+                row[column - left] = rows[first - top][column - left]
+    return rows
+
+
 def write_sheet(path: Path, name: str, sheet: str | None, named: Collection[str], target: Path) -> str | None:
     """Returns the sheet's name where there were several."""
     try:
@@ -63,7 +75,7 @@ def write_sheet(path: Path, name: str, sheet: str | None, named: Collection[str]
                 f"{name} has no sheet {quoted(sheet)}.{did_you_mean(sheet, sheets)} It has {listed(sheets)}."
             )
         sheet = sheet or (sheets[0] if len(sheets) == 1 else _only_table(book, name, named))
-        rows = book.get_sheet_by_name(sheet, load_merged_cells=False).to_python()
+        rows = _unmerged(book.get_sheet_by_name(sheet, load_merged_cells=True))
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError) as error:
         raise InputError(f"{name} cannot be read as an xlsx workbook: {error}.") from None
     with target.open("w", encoding="utf-8", newline="") as file:

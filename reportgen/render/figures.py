@@ -1,7 +1,9 @@
 """Numbers as readers see them. Nothing is rounded to an end of its scale that it has not reached."""
 
 import datetime
+import math
 from decimal import Decimal
+from typing import Any
 
 DECIMALS = {
     "mcc": 2,
@@ -37,6 +39,14 @@ def figure(value: float, metric: str, apart_from: float = 0.0) -> str:
         if metric in DECIMALS
         else percent(value, 1, apart_from)
     )
+
+
+def ends(interval: Any, metric: str) -> tuple[float, float]:
+    """Rounded outwards where the two ends would look the same."""
+    low, high, scale = interval.low, interval.high, 10 ** DECIMALS.get(metric, 3)
+    if figure(low, metric) != figure(high, metric):
+        return low, high
+    return math.floor(low * scale) / scale, math.ceil(high * scale) / scale
 
 
 def difference(value: float, metric: str, apart_from: float = 0.0) -> str:
@@ -81,6 +91,6 @@ def day(date: datetime.date) -> str:
     return f"{date.day} {MONTHS.split()[date.month - 1]} {date.year}"
 
 
-FILTERS = {own.__name__: own for own in (percent, figure, difference, signed, exact, amount, brief, p_value, day)} | {
-    "number": count
-}
+FILTERS = {
+    own.__name__: own for own in (percent, figure, ends, difference, signed, exact, amount, brief, p_value, day)
+} | {"number": count}

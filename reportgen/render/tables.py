@@ -106,5 +106,12 @@ def csv_files(result: Evaluation, only: Iterable[str] | None = None) -> dict[str
 
 def attached(result: Evaluation) -> dict[str, bytes]:
     """The tables that are too long to print whole."""
-    has_many_groups = sum(map(len, result.slices.values())) > 20
-    return csv_files(result, ["classes", "matrix"] * (len(result.classes) > 20) + ["slices"] * has_many_groups)
+    has_many_groups = sum(map(len, result.slices.values())) > 20 or (
+        len(result.slices) > 1 and max(map(len, result.slices.values())) * len(result.slices) > 36
+    )
+    return csv_files(
+        result,
+        ["classes", "matrix"] * (len(result.classes) > 20)
+        + ["slices"] * has_many_groups
+        + ["examples"] * (len(result.examples) > 12),
+    )

@@ -24,6 +24,19 @@ def shortened(text: str, most: int = LONGEST_LABEL) -> str:
     return text if len(text) <= most else f"{text[: most - most // 3 - 1]}…{text[-(most // 3) :]}"
 
 
+def _told_apart(texts: dict[str, str]) -> dict[str, str]:
+    """Short names. Those that would look alike are kept longer or, failing that, numbered."""
+    uses = Counter(map(shortened, texts.values()))
+    names = {
+        key: shortened(text, LONGEST_LABEL * (1 if uses[shortened(text)] == 1 else 2)) for key, text in texts.items()
+    }
+    uses = Counter(names.values())
+    return {
+        key: name if uses[name] == 1 else f"{shortened(name)} #{place}"
+        for place, (key, name) in enumerate(names.items(), 1)
+    }
+
+
 def _isolated(text: str) -> Markup:
     is_right_to_left = not text.isascii() and any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
     return Markup("<bdi>{}</bdi>").format(text) if is_right_to_left else Markup.escape(text)
@@ -66,6 +79,7 @@ class View:
             "class_changes": self._class_changes,
             "label": self.label,
             "name": self.name,
+            "group_name": self.group,
             "short": lambda text, most=LONGEST_LABEL: _isolated(shortened(text, most)),
             "metric": self.metric,
             "finding": lambda finding: self._module(f"findings/{finding.id}.html", f=finding.facts),
@@ -75,12 +89,14 @@ class View:
 
     @cached_property
     def _names(self) -> dict[str, str]:
-        names = {label: shortened(self.result.about.names.get(label, label)) for label in self.result.classes}
-        uses = Counter(names.values())
-        return {
-            label: name if uses[name] == 1 else f"{name} #{place}"
-            for place, (label, name) in enumerate(names.items(), 1)
-        }
+        return _told_apart({label: self.result.about.names.get(label, label) for label in self.result.classes})
+
+    @cached_property
+    def _groups(self) -> dict[str, dict[str, str]]:
+        return {column: _told_apart({value: value for value in own}) for column, own in self.result.slices.items()}
+
+    def group(self, column: str, value: str) -> Markup:
+        return _isolated(self._groups[column].get(value) or shortened(value))
 
     def _class_changes(self) -> list[tuple[str, Change]]:
         comparison = self.result.comparison

@@ -306,3 +306,14 @@ def test_a_baseline_is_never_scored_against_its_own_answers(people):
     with pytest.raises(reportgen.InputError, match="--baseline-prediction label"):
         against(people, old)
     assert against(people, old, baseline_prediction="label").comparison.broken == 0
+
+
+def test_a_baseline_that_answered_few_cases_is_not_paired_on_those_alone(people):
+    few = people.assign(old=people.y_pred.where(people.id < 100), was=people.score.where(people.id < 100))
+    assert not reportgen.evaluate(few, baseline_prediction="old").comparison.paired
+    scores = reportgen.evaluate(few.assign(old=people.y_pred), baseline_prediction="old", baseline_score="was")
+    assert scores.comparison.metrics["roc_auc"].method == "newcombe"
+
+
+def test_page_one_counts_the_cases_that_only_the_baseline_has(people):
+    assert "leaving out 2,000 of the last" in against(people[:1000], people).documents.md().decode()

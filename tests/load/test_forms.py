@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+from pathlib import Path
 
 import duckdb
 import openpyxl
@@ -47,6 +48,7 @@ TEXTS = {
     "a stray quote": lines("size,y_true,y_pred,score", '5" disk,{0},{1},{2}'),
     "a totals row": lines("name,y_true,y_pred,score", "r{n},{0},{1},{2}") + "Total,3,4,3.7\n",
     "a totals row under the labels": CLEAN + "Total,4,3.7\n",
+    "figures under a blank row": CLEAN + ",,\nAccuracy,0.57,\nRecall:,0.67,\n",
     "a repeated header": CLEAN.replace("0.3\n", "0.3\ny_true,y_pred,score\n"),
     "floats for labels": lines("y_true,y_pred,score", "{0}.0,{1}.00,{2}"),
     "percentages": "y_true,y_pred,score\n" + "".join(f"{t},{p},{100 * s:g}%\n" for t, p, s in ROWS),
@@ -61,12 +63,16 @@ def workbook(path):
     sheet = book.create_sheet("Results")
     for row in (["Model 7"], [], list(FRAME), *ROWS):
         sheet.append(row)
+    sheet.merge_cells("A1:C1")
+    sheet.merge_cells("A4:A6")
     book.save(path)
 
 
 def parts(path):
     FRAME.to_parquet(path, partition_cols=["y_true"])
     write("", f"{path}/_SUCCESS")
+    part = next(Path(path).rglob("*.parquet"))
+    part.rename(part.with_name("000000_0"))
 
 
 FILES = {

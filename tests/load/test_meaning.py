@@ -261,3 +261,8 @@ def test_an_evident_split_is_found_and_a_lookalike_is_not(column, first, later, 
     text = f"y_true,y_pred,prob_1,{column}\n" + f"1,1,,{first}\n" * 2000 + f"1,1,.9,{later}\n0,0,.1,{later}\n"
     result = of_text(text)
     assert (result.cases, result.metrics["roc_auc"].value) == (judged, 1)
+
+
+def test_a_split_column_that_starts_blank_is_still_found():
+    assert of_text("y_true,y_pred,split\n" + "1,1,\n" * 2000 + "1,0,test\n0,0,train\n").cases == 1
+    assert of_text("y_true,y_pred,split\n1,1,\n0,0,\n").cases == 2

@@ -198,3 +198,12 @@ def test_damaged_bytes_end_in_a_result_or_our_own_error(name):
         damaged = bytearray(whole)
         damaged[generator.randrange(len(whole))] = generator.randrange(256)
         assert ends_well(write(bytes(damaged), name))
+
+
+def test_parts_with_different_columns_and_nested_matrices_are_refused():
+    Path("parts").mkdir()
+    for name, more in (("a", {}), ("b", {"split": "train"})):
+        pd.DataFrame({"y_true": [1], "y_pred": [1], **more}).to_parquet(f"parts/{name}.parquet")
+    with pytest.raises(reportgen.InputError, match="'split'"):
+        reportgen.evaluate("parts")
+    assert "nested matrix" in refusal('{"a": {"a": 5, "b": 1}, "b": {"a": 2, "b": 3}}', "in.json", rows="truth")

@@ -87,3 +87,13 @@ def test_the_users_noun(unit, plural):
     assert f"Of 10 {plural}, 3 were really “ill”" in repr(
         reportgen.evaluate(counts(1, 2, 3, 4), unit=unit, names={1: "ill"})
     )
+
+
+def test_a_narrow_interval_is_shown_around_its_figure():
+    assert "80.3%  (80.2% to 80.3%)" in repr(reportgen.evaluate(counts(80_289 * 10**7, 19_711 * 10**7, 5, 5)))
+
+
+def test_long_group_names_stay_apart():
+    groups = [f"{'Small firms in the north-west ' * 2}{number} and some other firms too" for number in range(4)]
+    text = words(reportgen.evaluate(counts(1, 2, 3, 4, g=groups), count="count", slice="g"))
+    assert all(group in text for group in groups)
