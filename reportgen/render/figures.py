@@ -78,7 +78,7 @@ def brief(value: float) -> str:
     """At most five characters, for a crowded place."""
     for size, suffix in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")):
         if value >= max(size * 0.9995, 10_000):
-            return f"{value / size:.3g}{suffix}"
+            return f"{value / size:.{2 if value < 99.5 * size else 3}g}{suffix}"
     return count(value)
 
 
