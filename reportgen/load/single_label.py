@@ -143,7 +143,8 @@ def single_label_cases(
     if not answers.prediction and (not answers.numbers or answers.confidence):
         raise InputError(
             f"There is a truth ({quoted(truth)}) but no column named like a prediction or a score. "
-            "Name one with --prediction or --score."
+            "Name one with --prediction or --score. "
+            "A confusion matrix needs its row labels first, and counts alone after."
         )
     _refuse_label_that_may_be_prediction(truth, rows, answers, settings)
 
