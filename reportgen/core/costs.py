@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from reportgen.core.intervals import Moments
 from reportgen.core.result import Comparison, Costs
 from reportgen.core.table import Table
+from reportgen.core.tally import Floats
 from reportgen.errors import InputError, did_you_mean, quoted
 from reportgen.settings import Settings
 
@@ -51,12 +52,17 @@ def costs_of(table: Table, settings: Settings) -> Costs | None:
     return Costs(moments.first, moments.estimate(0, dearest), cheapest, false_alarm, miss)
 
 
+def price(costs: Costs, missed: Floats | float, false_alarms: Floats | float) -> Floats:
+    """For two classes."""
+    return np.asarray(missed * (costs.miss or 0) + false_alarms * (costs.false_alarm or 0))
+
+
 def priced(comparison: Comparison, costs: Costs | None) -> Comparison:
     trade = comparison.trade
     if not trade or not costs or costs.miss is None or costs.false_alarm is None:
         return comparison
     cost, old_cost = (
-        float((trade.positives - found) * costs.miss + alarms * costs.false_alarm)
+        float(price(costs, trade.positives - found, alarms))
         for found, alarms in ((trade.found, trade.false_alarms), (trade.old_found, trade.old_false_alarms))
     )
     return replace(comparison, trade=replace(trade, cost=cost, old_cost=old_cost))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from reportgen.core.cases import Cases
+from reportgen.core.costs import price
 from reportgen.core.metrics import F1, FALSE_POSITIVE_RATE, PRECISION, RECALL
 from reportgen.core.ranking import Ranking
 from reportgen.core.result import Costs, Curve, Histogram, ScoreAnalysis, Threshold
@@ -55,14 +56,14 @@ def _plainest_cut(ranking: Ranking, score: float) -> float:
 def _thresholds(ranking: Ranking, cases: Cases, settings: Settings, costs: Costs | None) -> list[Threshold]:
     def cost(totals: Totals) -> Floats:
         assert costs
-        return totals.fn * (costs.miss or 0) + totals.fp * (costs.false_alarm or 0)
+        return price(costs, totals.fn, totals.fp)
 
     def row(purpose: str, cut: float | None, totals: Totals, target: float | None = None) -> Threshold:
         found, missed, alarms = (amount(part[0]) for part in (totals.tp, totals.fn, totals.fp))
         rates = (float(share.compute(totals)[0]) for share in (RECALL, PRECISION, F1))
         recall, precision, f1 = (None if np.isnan(rate) else rate for rate in rates)
-        price = float(cost(totals)[0]) if costs else None
-        return Threshold(purpose, cut, found, missed, alarms, recall, precision, f1, price, target)  # type: ignore[arg-type]
+        total = float(cost(totals)[0]) if costs else None
+        return Threshold(purpose, cut, found, missed, alarms, recall, precision, f1, total, target)  # type: ignore[arg-type]
 
     wanted = {"recall": settings.target_recall, "precision": settings.target_precision}
     merits: dict[str, Callable[[Totals], Floats]] = {

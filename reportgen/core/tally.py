@@ -20,7 +20,8 @@ CHUNK = 1 << 20
 """Long arrays are worked through in pieces of this size, so that temporaries stay small."""
 
 
-def chunks(size: int, step: int = CHUNK) -> Iterator[slice]:
+def chunks(size: int, step: int | None = None) -> Iterator[slice]:
+    step = step or CHUNK
     return (slice(start, min(start + step, size)) for start in range(0, size, step))
 
 

@@ -11,11 +11,11 @@ from reportgen.load.score_columns import ScoreColumns, has_fractions, is_numeric
 from reportgen.load.source import Source
 from reportgen.load.vocabulary import (
     COUNT_NAMES,
-    HELD_OUT,
     ID_WORDS,
     LESSER_COUNT_NAMES,
     SPLIT_FLAGS,
     SPLIT_NAMES,
+    SPLIT_VALUES,
     TRAINING,
     affixed,
     clean,
@@ -155,13 +155,12 @@ def _holds_scores(source: Source, column: str, labels: set[str]) -> bool:
 
 
 def _split_column(source: Source, free: list[str]) -> str | None:
-    known = TRAINING.union(*HELD_OUT)
     for column in free:
         values = {split_kind(cell[:20]) for cell in set(source.sample[column]) if not is_number(cell)} - {""}
         if (
             (phrase(column) in SPLIT_FLAGS and is_indicator(source, column))
-            or (values & TRAINING and 2 * len(values & known) > len(values))
-            or (values and values <= known)
+            or (values & TRAINING and 2 * len(values & SPLIT_VALUES) > len(values))
+            or (values and values <= SPLIT_VALUES)
         ):
             return column
     return next((c for c in free if phrase(c) in SPLIT_NAMES and not any(source.sample[c])), None)

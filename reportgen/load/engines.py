@@ -72,8 +72,7 @@ class Engine(Source):
         if table.num_rows > limits.ENGINE_ROWS:
             raise InputError(
                 f"The columns {listed(keys)} have more than {limits.ENGINE_ROWS:,} distinct combinations, too many to "
-                "bring "
-                "back. Set round_scores=3 to round scores inside the engine; the report will say so."
+                "bring back. Set round_scores=3 to round scores inside the engine; the report will say so."
             )
         # Engines return groups in any order, and sums of fractions depend on it.
         for batch in table.sort_by(

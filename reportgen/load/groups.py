@@ -14,6 +14,7 @@ from reportgen.load.labels import in_order
 from reportgen.load.vocabulary import (
     HELD_OUT,
     SPLIT_FLAGS,
+    SPLIT_VALUES,
     TRAINING,
     as_number,
     clean,
@@ -93,12 +94,12 @@ def split_rows(column: Coded, name: str, mass: Mass, settings: Settings, notes: 
     ]
     values = in_order({texts[code] for code in tally([column.codes], mass).keys[0]})
     is_training = [kind in TRAINING for kind in kinds]
-    known, held_out = TRAINING.union(*HELD_OUT), settings.held_out
+    held_out = settings.held_out
     if (
         settings.split is None
         and held_out is None
         and not any(is_training)
-        and not (any(kinds) and known.issuperset(filter(None, kinds)))
+        and not (any(kinds) and SPLIT_VALUES.issuperset(filter(None, kinds)))
     ):
         return np.arange(mass.size), np.arange(0)  # Its first rows only looked like a split, as valid and invalid do.
     if held_out is not None:

@@ -168,8 +168,7 @@ def with_truth(answers: Source, truths: Source, settings: Settings) -> tuple[Sou
     else:
         raise InputError(
             f"{answers.name} has {ours.num_rows:,} rows and {truths.name} has {theirs.num_rows:,}, so they cannot be "
-            "matched "
-            "by position. Give both an id column and name it with --id."
+            "matched by position. Give both an id column and name it with --id."
         )
     names = {column: column for column in answers.sample}
     named: dict[str, str | None] = {"id": keys[0] if keys else settings.id}

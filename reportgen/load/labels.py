@@ -86,10 +86,9 @@ def _refuse_strangers(true: set[str], said: set[str], settings: Settings) -> Non
     if not true & said or (len(true) == len(said) == 2 and true != said and not settings.exact_labels):
         example = f"{in_order(said - true)[0]}={in_order(true - said)[0]}"
         raise InputError(
-            f"The true labels ({listed(in_order(true), 6)}) and the predicted ones ({listed(in_order(said), 6)}) do "
-            "not match. "
-            "Check --truth and --prediction, or match them up with --rename OLD=NEW, such as --rename "
-            f"{quoted(example)}. "
+            f"The true labels ({listed(in_order(true), 6)}) "
+            f"and the predicted ones ({listed(in_order(said), 6)}) do not match. Check --truth and --prediction, "
+            f"or match them up with --rename OLD=NEW, such as --rename {quoted(example)}. "
             "If they really are different classes, list them all with --classes."
         )
 
@@ -100,8 +99,7 @@ def refuse_continuous(labels: Collection[str], column: str, cases: int, settings
     if is_spread and len(numbers) == len(labels) and any(map(is_fraction, numbers)) and not settings.exact_labels:
         raise InputError(
             f"Column {quoted(column)} holds continuous numbers, such as {listed(in_order(numbers)[:3])}, where class "
-            "labels "
-            "belong. reportgen judges classifiers, not regression. If these are classes, add --exact-labels."
+            "labels belong. reportgen judges classifiers, not regression. If these are classes, add --exact-labels."
         )
 
 

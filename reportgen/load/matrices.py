@@ -156,9 +156,9 @@ def _count(source: Source, cell: str, row: str, column: str) -> float:
     )
     if not is_number(text) or text.endswith("%") or not (count := as_number(text)).is_integer() or count < 0:
         raise InputError(
-            f"{source.name} looks like a confusion matrix, but {quoted(cell)} in row {quoted(row)}, column "
-            f"{quoted(column)} "
-            "is not a count. Rates do not say how large the test was: save the matrix as counts."
+            f"{source.name} looks like a confusion matrix, "
+            f"but {quoted(cell)} in row {quoted(row)}, column {quoted(column)} is not a count. "
+            "Rates do not say how large the test was: save the matrix as counts."
         )
     return count
 
@@ -182,8 +182,7 @@ def as_counts(source: Source, settings: Settings) -> Source | None:
         if settings.rows:
             raise InputError(
                 f"--rows says that {source.name} is a confusion matrix, but it is neither a square of counts nor "
-                "counts "
-                "whose row labels match their column labels. If spaces part its numbers, add --separator ' '."
+                "counts whose row labels match their column labels. If spaces part its numbers, add --separator ' '."
             )
         return None
     cells = [
@@ -204,8 +203,7 @@ def as_counts(source: Source, settings: Settings) -> Source | None:
     if rows_are is None:
         raise InputError(
             f"{source.name} looks like a confusion matrix that does not name its axes, and swapping them swaps "
-            "precision and "
-            "recall. Add --rows truth (as scikit-learn writes it) or --rows prediction (as caret does)."
+            "precision and recall. Add --rows truth (as scikit-learn writes it) or --rows prediction (as caret does)."
         )
     if not cells:
         raise InputError(f"{source.name} is a matrix with no cases in it.")

@@ -10,6 +10,7 @@ from reportgen.load.source import Source
 from reportgen.load.vocabulary import (
     LOGIT_WORDS,
     PROBABILITY_WORDS,
+    USUAL_PAIRS,
     affixed,
     as_number,
     clean,
@@ -23,7 +24,7 @@ from reportgen.load.vocabulary import (
 )
 from reportgen.settings import NONE
 
-_SIDES = {"negative": 0, "neg": 0, "positive": 1, "pos": 1}
+_SIDES = {word: side for pair in USUAL_PAIRS for side, word in enumerate(pair) if word.isalpha()}
 _VECTOR = re.compile(r"(?s)(?:[A-Za-z.]+\()?[\[(](.*?)(?:\].*|\))")
 
 
@@ -154,7 +155,8 @@ def match_named(source: Source, columns: list[str], labels: Collection[str], dec
     if family or len(columns) <= 1:
         return ScoreColumns({column: family[column] if family else None for column in columns}, True)
     shared = re.sub(r"[^\W_]*\Z", "", columns[0])
-    ends = {column: _Classes(labels).find(column.removeprefix(shared)) for column in columns}
+    classes = _Classes(labels)
+    ends = {column: classes.find(column.removeprefix(shared)) for column in columns}
     if None not in ends.values() and len(set(ends.values())) == len(ends):
         return ScoreColumns(ends, True)
     if len(declared) == len(columns):
@@ -188,7 +190,8 @@ def infer(source: Source, free: list[str], lone: list[str], labels: Collection[s
             not is_plain(affixed(column)[-1][0]),
         )
 
-    best = [option for option in options if rank(option) == min(map(rank, options))]
+    first = min(map(rank, options), default=None)
+    best = [option for option in options if rank(option) == first]
     if len(best) > 1:
         return ScoreColumns(unused=[column for option in best for column in option.labels])
     return best[0] if best else ScoreColumns()

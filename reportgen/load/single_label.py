@@ -48,8 +48,8 @@ def _refuse_label_that_may_be_prediction(truth: str, rows: Rows, answers: Answer
     if least >= 0.5 and most <= 1 and not any(answers.scores.labels.values()) and not answers.scores.vector_length:
         raise InputError(
             f"{quoted(answers.numbers[0])} never falls under 0.5, so {quoted(truth)} may be the model's answer and not "
-            "the "
-            f"truth. If it is the truth, add --truth {truth}; otherwise give the truth with --truth or --truth-file."
+            f"the truth. If it is the truth, add --truth {truth}; "
+            "otherwise give the truth with --truth or --truth-file."
         )
 
 

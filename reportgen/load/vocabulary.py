@@ -38,6 +38,7 @@ HELD_OUT = (
     ("validation", "validate", "valid", "val", "dev", "eval"),
 )
 """The first kind is preferred."""
+SPLIT_VALUES = TRAINING.union(*HELD_OUT)
 SPLIT_NAMES = {"split", "data split", "partition", "subset", "set"}
 SPLIT_FLAGS = {
     **dict.fromkeys(("is train", "is training", "in train", "in training", "train"), ("test", "train")),
