@@ -63,6 +63,12 @@ class LabelSets:
         return holds
 
 
+def reaches(values: Floats, threshold: float) -> Bools:
+    """A score of 0.7 stored in 32 bits is a hair under 0.7, and still reaches it."""
+    reached: Bools = (values >= threshold) | (values == np.float32(min(max(threshold, -1e38), 1e38)))
+    return reached
+
+
 @dataclass(frozen=True)
 class Scores:
     """values[i] holds every row's score for the class of[i], and NaN where a row has none.

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from reportgen.core.cases import Cases
+from reportgen.core.cases import Cases, reaches
 from reportgen.core.costs import price
 from reportgen.core.metrics import F1, FALSE_POSITIVE_RATE, PRECISION, RECALL
 from reportgen.core.ranking import Ranking
@@ -42,13 +42,17 @@ def _histogram(ranking: Ranking, is_probability: bool) -> Histogram:
     return Histogram(edges.tolist(), _rounded(positives), _rounded(negatives))
 
 
+def _score_below(ranking: Ranking, score: float) -> float:
+    lower = [side.values[: np.searchsorted(side.values, score)][-1:] for side in (ranking.positives, ranking.negatives)]
+    return float(np.concatenate(lower).max(initial=-np.inf))
+
+
 def _plainest_cut(ranking: Ranking, score: float) -> float:
     """The shortest decimal that flags exactly the cases that `score` does."""
-    lower = [side.values[: np.searchsorted(side.values, score)][-1:] for side in (ranking.positives, ranking.negatives)]
-    floor = float(np.concatenate(lower).max(initial=-np.inf))
+    floor = _score_below(ranking, score)
     for digits in range(2, 16):
         for cut in (round(score, digits), round(score - 0.5 * 10**-digits, digits)):
-            if floor < cut <= score:
+            if cut <= score and not reaches(np.array(floor), cut):
                 return cut + 0.0
     return score
 
@@ -82,7 +86,9 @@ def _thresholds(ranking: Ranking, cases: Cases, settings: Settings, costs: Costs
                 best[purpose] = float(values.max()), float(steps.threshold[values.argmax()])
     rows = [row("current", cases.threshold, table.totals.only(cases.positive or 0)) for table in Table.of(cases)]
     if settings.threshold is not None and cases.threshold is None:
-        rows.append(row("given", settings.threshold, ranking.at(np.array([settings.threshold]))))
+        below = _score_below(ranking, settings.threshold)
+        least = below if reaches(np.array(below), settings.threshold) else settings.threshold
+        rows.append(row("given", settings.threshold, ranking.at(np.array([least]))))
     flagging_nothing = ranking.at(np.array([np.inf]))
     for purpose, (merit_reached, score) in best.items():
         if purpose == "least_cost" and -merit_reached > cost(flagging_nothing)[0]:

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from reportgen.core.cases import Cases, Coded, LabelSets, Scores
+from reportgen.core.cases import Cases, Coded, LabelSets, Scores, reaches
 from reportgen.core.result import Note
 from reportgen.core.tally import Codes, chunks
 from reportgen.errors import InputError, listed, quoted
@@ -95,7 +95,7 @@ def labels_in(texts: Sequence[str], settings: Settings) -> set[str]:
 def _predicted_sets(scores: Scores, threshold: float, codes: dict[tuple[int, ...], int]) -> Codes:
     said, of = np.empty(scores.values.shape[1], np.int32), np.array(scores.of)
     for rows in chunks(len(said), 50_000):
-        indices, distinct = distinct_rows(score_rules.reaches(scores.values[:, rows], threshold))
+        indices, distinct = distinct_rows(reaches(scores.values[:, rows], threshold))
         lookup = np.array([codes.setdefault(tuple(sorted(of[row].tolist())), len(codes)) for row in distinct])
         said[rows] = np.where(np.isnan(scores.values[:, rows]).any(0), -1, lookup[indices])
     return said

@@ -57,4 +57,9 @@ class Parquet(Source):
 
     def batches(self, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
         for table in self._tables(columns):
+            # The footers' names do not show a nested field or an index that only some parts have.
+            if lacking := set(columns) - set(table.column_names):
+                raise InputError(
+                    f"A part of {self.name} lacks {listed(sorted(lacking))}. All parts need the same columns."
+                )
             yield from table.select(columns).to_batches()

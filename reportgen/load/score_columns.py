@@ -18,6 +18,7 @@ from reportgen.load.vocabulary import (
     is_missing,
     is_number,
     is_plain,
+    phrase,
     role_of,
     words,
     yes_or_no,
@@ -30,7 +31,7 @@ _VECTOR = re.compile(r"(?s)(?:[A-Za-z.]+\()?[\[(](.*?)(?:\].*|\))")
 
 @dataclass(frozen=True)
 class ScoreColumns:
-    """`labels` maps each column to the class in its name, or to None. `unused` could not be told apart."""
+    """`labels` maps each column to the class in its name, or to None. `unused` may be scores, but were not taken."""
 
     labels: dict[str, str | None] = field(default_factory=dict)
     is_named: bool = False
@@ -170,13 +171,16 @@ def match_named(source: Source, columns: list[str], labels: Collection[str], dec
 def infer(source: Source, free: list[str], lone: list[str], labels: Collection[str]) -> ScoreColumns:
     """`lone` are columns already known to be scores, whatever their names."""
     numeric = [column for column in free if is_numeric(source, column)]
-    families = _families(source, numeric, labels, whole=False)
+    # In true_class_prob, true is no class's name, though it is in prob_true.
+    for_classes = [column for column in numeric if not re.search(r"\btrue (class|label)\b", phrase(column))]
+    families = _families(source, for_classes, labels, whole=False)
     families = [f for f in families if len(f) > 1 or all(role_of(c) == "score" or has_fractions(source, c) for c in f)]
     in_family = {column for family in families for column in family}
     lengths = {column: vector_length(source, column) for column in free if role_of(column) in ("score", "prediction")}
     singles = [c for c in numeric if c not in in_family and (c in lone or role_of(c) == "score")]
     # The probability of the true class is for a different class in each row.
-    singles = [c for c in singles if not {"true", "actual", "gold", "correct"} & set(words(c))]
+    doubtful = [c for c in singles if {"true", "actual", "gold", "correct"} & set(words(c))]
+    singles = [c for c in singles if c not in doubtful]
     options = [ScoreColumns(dict(family)) for family in families]
     options += [ScoreColumns({column: None}, vector_length=length) for column, length in lengths.items() if length]
     options += [ScoreColumns({column: None}) for column in singles]
@@ -194,4 +198,4 @@ def infer(source: Source, free: list[str], lone: list[str], labels: Collection[s
     best = [option for option in options if rank(option) == first]
     if len(best) > 1:
         return ScoreColumns(unused=[column for option in best for column in option.labels])
-    return best[0] if best else ScoreColumns()
+    return best[0] if best else ScoreColumns(unused=doubtful)

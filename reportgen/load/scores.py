@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reportgen.core.cases import Scores
+from reportgen.core.cases import Scores, reaches
 from reportgen.core.result import Note
-from reportgen.core.tally import Bools, Codes, Floats, chunks, narrow
+from reportgen.core.tally import Codes, Floats, chunks, narrow
 from reportgen.errors import InputError, listed, quoted
 from reportgen.load.columns import Answers
 from reportgen.load.labels import find_class, renames
@@ -134,12 +134,6 @@ def threshold_for(scores: Scores, settings: Settings) -> float | None:
             f"--threshold is {settings.threshold:g}, but the scores are read as probabilities, from 0 to 1."
         )
     return settings.threshold
-
-
-def reaches(values: Floats, threshold: float) -> Bools:
-    """A score of 0.7 stored in 32 bits is a hair under 0.7, and still reaches it."""
-    reached: Bools = (values >= threshold) | (values == np.float32(min(max(threshold, -1e38), 1e38)))
-    return reached
 
 
 def predictions(scores: Scores, classes: int, threshold: float | None) -> Codes:

@@ -31,7 +31,8 @@ def _leave_out(answers: Answers, columns: list[str], why: str, notes: list[Note]
         notes.append(Note("scores_left_out", {"columns": columns[:6], "why": why}))
         return
     problem = {
-        "several": "could each be the score. Choose with --score, and give --classes if they are not named after "
+        "several": "may hold the score, but that is not clear. "
+        "Choose with --score, and give --classes if they are not named after "
         "their classes",
         "positions": "holds vectors whose positions match no classes. Give their classes, in order, with --classes",
         "incomplete": "cannot give every class a score. Name one column for each class with --score",

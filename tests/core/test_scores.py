@@ -73,3 +73,12 @@ def test_miscalibration_must_be_clear_and_material(stated, size, expected):
 def test_ties_at_a_number_of_flags_share_what_is_left(flags, found):
     ranking = Ranking(np.array([9, 8, 5, 5, 2, 1.0]), np.array([0, 1, 1, 0, 1, 0], bool).__getitem__, Mass(6))
     assert ranking.found_among_top(flags) == found
+
+
+def test_thresholds_listed_for_32_bit_scores_give_their_counts_when_used():
+    arrays = {"y_true": [0, 1, 1], "y_score": np.float32([0.7, 0.704, 0.9])}
+    listed = reportgen.evaluate(**arrays, y_pred=[0, 0, 1], threshold=0.7).result.scores.thresholds[1:]
+    assert [row.purpose for row in listed][:2] == ["given", "best_f1"]
+    for row in listed:
+        used = reportgen.evaluate(**arrays, threshold=row.threshold).result.counts["1"]
+        assert (row.found, row.false_alarms) == (used.tp, used.fp)

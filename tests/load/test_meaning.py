@@ -22,6 +22,7 @@ TOOLS = {
     "R's logical classes": "actual,FALSE,TRUE\nFALSE,.8,.2\nTRUE,.6,.4\nFALSE,.55,.45\nTRUE,.1,.9\n",
     "a model's name first": "y_true,xgb_prob_negative\n0,.8\n1,.6\n0,.55\n1,.1\n",
     "a denied class": "y_true,prob_not_fraud\nok,.8\nfraud,.6\nok,.55\nfraud,.1\n",
+    "a class named true": "y_true,prob_true\n0,.2\n1,.4\n0,.45\n1,.9\n",
     "a lone logit": "y_true,logit\n0,-50\n1,-45\n0,-40\n1,3\n",
     "percentages by class": "y_true,prob_0,prob_1\n0,80,20\n1,60,40\n0,55,45\n1,10,90\n",
 }
@@ -266,3 +267,9 @@ def test_an_evident_split_is_found_and_a_lookalike_is_not(column, first, later, 
 def test_a_split_column_that_starts_blank_is_still_found():
     assert of_text("y_true,y_pred,split\n" + "1,1,\n" * 2000 + "1,0,test\n0,0,train\n").cases == 1
     assert of_text("y_true,y_pred,split\n1,1,\n0,0,\n").cases == 2
+
+
+@pytest.mark.parametrize("column", ["true_class_prob", "prob_true_label", "prob_correct"])
+def test_the_probability_of_the_true_class_is_left_out_and_said_to_be(column):
+    result = of_text(f"y_true,y_pred,{column}\n1,1,.9\n1,0,.4\n0,0,.95\n")
+    assert result.scores is None and "scores_left_out" in [note.id for note in result.reading.notes]

@@ -207,3 +207,11 @@ def test_parts_with_different_columns_and_nested_matrices_are_refused():
     with pytest.raises(reportgen.InputError, match="'split'"):
         reportgen.evaluate("parts")
     assert "nested matrix" in refusal('{"a": {"a": 5, "b": 1}, "b": {"a": 2, "b": 3}}', "in.json", rows="truth")
+
+
+def test_a_nested_field_that_only_some_parts_have_is_refused():
+    Path("parts").mkdir()
+    for name, field in (("a", "label"), ("b", "other")):
+        pd.DataFrame({"y_true": [1], "prediction": [{field: 1}]}).to_parquet(f"parts/{name}.parquet")
+    with pytest.raises(reportgen.InputError, match="same columns"):
+        reportgen.evaluate("parts")
