@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from reportgen import outputs, pipeline, stored
+from reportgen import history, outputs, pipeline
 from reportgen.errors import BAD_INPUT, FAILED, GATE_NOT_MET, WRITTEN, ReportgenError, explained
 from reportgen.jobs import INDEX_FILES, Batch, Job
 from reportgen.render.environment import CONTROL, TEMPLATES, blaming, environment
@@ -52,7 +52,7 @@ def _fingerprint(settings: Settings, own_files: set[Path], checksum: Callable[[P
     sources = [*pipeline.input_paths(settings), TEMPLATES, *([Path(settings.templates)] if settings.templates else [])]
     files = [file for source in sources for file in pipeline.files_in(source)]
     if settings.history:
-        files += [file for file in stored.history_files(Path(settings.history)) if file.resolve() not in own_files]
+        files += [file for file in history.history_files(Path(settings.history)) if file.resolve() not in own_files]
     parts = [__version__, settings, [(file.name, checksum(file)) for file in files]]
     return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()
 

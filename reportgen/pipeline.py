@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from reportgen import outputs, stored
+from reportgen import history, outputs, stored
 from reportgen.core.result import About, Comparison, Evaluation, Finding, Gate, Metrics, Slices, Style
 from reportgen.core.trend import first_run, trend
 from reportgen.errors import GATE_NOT_MET, WRITTEN, InputError
@@ -87,7 +87,7 @@ class Report:
 
             files |= {Path(settings.tables, name): table for name, table in csv_files(self.result).items()}
         if settings.history:
-            entry = Path(settings.history, stored.history_name(self.result))
+            entry = Path(settings.history, history.history_name(self.result))
             earlier = stored.read_result(entry) if entry.exists() else None
             files[entry] = Report(first_run(self.result, earlier and earlier[0]), settings).documents.json()
         if not files:
@@ -180,17 +180,14 @@ def assess(settings: Settings, data: Any = None, progress: Progress | None = Non
     rules, style = rules_of(settings), _styled(Style(), settings)
     refuse_bad_outputs(settings.output, settings)
     refuse_stale(settings)
-    sliced = {name.casefold() for name in settings.slice}
-    settings = replace(
-        settings, slice=(*settings.slice, *(r.column for r in rules if r.column and r.column.casefold() not in sliced))
-    )
+    settings = replace(settings, slice=(*settings.slice, *(rule.column for rule in rules if rule.column)))
     study = load_study(
         data, settings, stored.read_result(Path(settings.baseline)) if settings.baseline else None, progress
     )
     about = _about(settings, display_names(settings.names, study.cases.classes))
     result = replace(evaluate_study(study, settings, rules, about), style=style)
     return (
-        replace(result, trend=trend(result, stored.read_history(Path(settings.history))))
+        replace(result, trend=trend(result, history.read_history(Path(settings.history))))
         if settings.history
         else result
     )

@@ -9,8 +9,8 @@ from msgspec.structs import asdict
 
 from reportgen import outputs
 from reportgen.errors import InputError
+from reportgen.load.opening import opened
 from reportgen.load.reader import read
-from reportgen.load.study import opened
 from reportgen.render.environment import environment
 from reportgen.settings import DECLARED, Settings
 
@@ -27,7 +27,7 @@ def write_settings(settings: Settings, target: Path) -> str | None:
         raise InputError(f"{target} exists. Remove it, or choose another name with -o.")
     found: dict[str, Any] = {}
     problem, classes, guess = None, [], None
-    with opened(None, settings) as (source, _):
+    with opened(None, settings) as source:
         try:
             judged = read(source, settings).judged
         except InputError as error:

@@ -1,16 +1,14 @@
-"""Results that users keep: the JSON, also inside a PDF, and a folder of them."""
+"""Results that users keep: the JSON, also inside a PDF."""
 
 import hashlib
 import io
 import logging
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 
 from reportgen.core.result import FORMAT, Evaluation, InputFile
-from reportgen.core.trend import release_key
 from reportgen.errors import InputError
 
 
@@ -55,21 +53,3 @@ def read_result(path: Path) -> tuple[Evaluation, InputFile] | None:
     except (msgspec.DecodeError, UnicodeError) as error:
         raise InputError(f"{path} is a damaged result: {error}.") from None
     return result, InputFile("baseline", path.name, hashlib.sha256(content).hexdigest())
-
-
-def history_files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() in (".json", ".pdf") and path.is_file())
-
-
-def read_history(folder: Path) -> Iterator[Evaluation]:
-    for path in history_files(folder):
-        is_copy = path.suffix.lower() == ".pdf" and path.with_suffix(".json").exists()
-        if not is_copy and (found := read_result(path)):
-            yield found[0]
-
-
-def history_name(result: Evaluation) -> str:
-    """A rerun of a release replaces its own file, and never another release's."""
-    parts = (result.about.model or "", result.positive or "", release_key(result))
-    readable = re.sub(r"[^A-Za-z0-9.]+", "-", f"{parts[0]} {parts[2]}").strip("-.")[:80]
-    return f"{readable or 'release'}-{hashlib.sha256(repr(parts).encode()).hexdigest()[:8]}.json"

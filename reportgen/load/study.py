@@ -1,11 +1,8 @@
 """Everything that the settings name, read into one Study."""
 
-import csv
 import fnmatch
-import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Any
 
 import pyarrow as pa
@@ -15,38 +12,12 @@ from reportgen.core.cases import Baseline, Cases, Study
 from reportgen.core.result import Evaluation, InputFile, Note, Reading
 from reportgen.errors import InputError, listed, quoted
 from reportgen.load import pairing
-from reportgen.load.files import open_file
 from reportgen.load.joins import repeats, with_truth
+from reportgen.load.opening import opened, opened_file
 from reportgen.load.reader import Judged, Read, following, read
 from reportgen.load.source import Source
 from reportgen.load.vocabulary import role_of
 from reportgen.settings import NONE, Settings
-
-
-@contextmanager
-def _reading(name: str) -> Iterator[None]:
-    try:
-        yield
-    except pa.ArrowMemoryError:
-        raise
-    except (pa.ArrowException, csv.Error, UnicodeError, OSError) as error:
-        if isinstance(error, OSError) and error.errno:  # Arrow reports a damaged file without a number.
-            raise
-        raise InputError(f"{name} cannot be read: {str(error).strip().rstrip('.')}.") from None
-
-
-@contextmanager
-def opened(data: Any, settings: Settings) -> Iterator[tuple[Source, Path]]:
-    """The main input, and a folder for unpacked copies that lasts as long as it is read."""
-    with tempfile.TemporaryDirectory(prefix="reportgen-") as scratch, _reading(settings.input or "The data"):
-        if data is None:
-            yield open_file(settings.input or "-", "input", settings, Path(scratch)), Path(scratch)
-        else:
-            from reportgen.load.frames import open_data
-
-            source = open_data(data, settings)
-            source.inputs = [InputFile("input", None, None)]
-            yield source, Path(scratch)
 
 
 def _for_baseline_file(source: Source, settings: Settings, cases: Cases) -> Settings:
@@ -82,11 +53,10 @@ def _for_baseline_file(source: Source, settings: Settings, cases: Cases) -> Sett
 
 
 def _baseline_file(
-    main: Read, source: Source, truths: Source | None, settings: Settings, scratch: Path
+    main: Read, source: Source, truths: Source | None, settings: Settings
 ) -> tuple[Baseline, InputFile, Judged]:
     assert settings.baseline
-    with _reading(settings.baseline):
-        old = open_file(settings.baseline, "baseline", settings, scratch)
+    with opened_file(settings.baseline, "baseline", settings) as old:
         own, origin = _for_baseline_file(old, settings, main.judged.cases), old.inputs[0]
         has_truth = (
             own.truth
@@ -145,12 +115,11 @@ def load_study(
 ) -> Study:
     """`stored` is the baseline, where that is an earlier result."""
     baseline, inputs = None, []
-    with opened(data, settings) as (source, scratch):
+    with opened(data, settings) as source, ExitStack() as files:
         source.progress = progress or source.progress
         truths, own, joined = None, settings, source
         if settings.truth_file:
-            with _reading(settings.truth_file):
-                truths = open_file(settings.truth_file, "truth", settings, scratch)
+            truths = files.enter_context(opened_file(settings.truth_file, "truth", settings))
             joined, own = with_truth(source, truths, settings)
         main = read(joined, own, keep_order=bool(settings.baseline and not stored))
         earlier = main.baseline
@@ -160,7 +129,7 @@ def load_study(
                 [stored[1]],
             )
         elif settings.baseline:
-            baseline, origin, earlier = _baseline_file(main, source, truths, settings, scratch)
+            baseline, origin, earlier = _baseline_file(main, source, truths, settings)
             inputs = [origin]
         elif main.baseline:
             baseline = pairing.by_row(

@@ -1,0 +1,49 @@
+"""Opens the inputs that the settings name, for as long as they are read."""
+
+import csv
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from reportgen.core.result import InputFile
+from reportgen.errors import InputError
+from reportgen.load.files import open_file
+from reportgen.load.source import Source
+from reportgen.settings import Settings
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except pa.ArrowMemoryError:
+        raise
+    except (pa.ArrowException, csv.Error, UnicodeError, OSError) as error:
+        if isinstance(error, OSError) and error.errno:  # Arrow reports a damaged file without a number.
+            raise
+        raise InputError(f"{name} cannot be read: {str(error).strip().rstrip('.')}.") from None
+
+
+@contextmanager
+def opened_file(path: str, role: str, settings: Settings) -> Iterator[Source]:
+    with tempfile.TemporaryDirectory(prefix="reportgen-") as scratch, _reading(path):
+        yield open_file(path, role, settings, Path(scratch))
+
+
+@contextmanager
+def opened(data: Any, settings: Settings) -> Iterator[Source]:
+    """The main input: `data`, or else the file that the settings name."""
+    if data is None:
+        with opened_file(settings.input or "-", "input", settings) as source:
+            yield source
+        return
+    from reportgen.load.frames import open_data
+
+    with _reading("The data"):
+        source = open_data(data, settings)
+        source.inputs = [InputFile("input", None, None)]
+        yield source
