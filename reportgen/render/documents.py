@@ -10,6 +10,7 @@ from reportgen.core.result import Evaluation
 from reportgen.render import html, pdf, tables, text
 from reportgen.render.environment import blaming
 from reportgen.render.view import View
+from reportgen.render.withholding import without_hidden_sections
 
 Drawer = Callable[[Evaluation, list[str], dict[str, Any], str], Callable[[], dict[str, bytes]]]
 """Starts drawing charts, and returns the function that waits for them."""
@@ -24,6 +25,10 @@ def draw_here(result: Evaluation, names: list[str], words: dict[str, Any], kind:
     return drawn
 
 
+def _encoded(result: Evaluation) -> bytes:
+    return msgspec.json.encode(result) + b"\n"
+
+
 class Documents:
     def __init__(self, result: Evaluation, templates: str | None = None, drawer: Drawer = draw_here) -> None:
         self._result, self._templates, self._drawer = result, templates, drawer
@@ -31,16 +36,16 @@ class Documents:
 
     @cached_property
     def _view(self) -> View:
-        return View(self._result, self._templates)
+        return View(without_hidden_sections(self._result), self._templates)
 
     @cached_property
     def _attached(self) -> dict[str, bytes]:
-        return tables.attached(self._result)
+        return tables.attached(self._view.result, self._view.sections)
 
     def _start_charts(self, kind: str) -> Callable[[], dict[str, bytes]]:
         if kind in self._pictures or not self._view.charts:
             return lambda: self._pictures.get(kind, {})
-        wait = self._drawer(self._result, self._view.charts, self._view.chart_words(), kind)
+        wait = self._drawer(self._view.result, self._view.charts, self._view.chart_words(), kind)
         return lambda: self._pictures.setdefault(kind, wait())
 
     def charts(self, kind: str) -> dict[str, bytes]:
@@ -48,7 +53,8 @@ class Documents:
             return self._start_charts(kind)()
 
     def json(self) -> bytes:
-        return msgspec.json.encode(self._result) + b"\n"
+        """The whole result, whichever sections are hidden."""
+        return _encoded(self._result)
 
     def html(self) -> bytes:
         with blaming(self._templates):
@@ -59,7 +65,7 @@ class Documents:
         with blaming(self._templates):
             charts = self._start_charts("svg")
             squeeze, attached = pdf.fitting_squeeze(self._view), self._attached
-            return pdf.pdf(self._view, charts(), attached, self.json(), squeeze)
+            return pdf.pdf(self._view, charts(), attached, _encoded(self._view.result), squeeze)
 
     def md(self) -> bytes:
         with blaming(self._templates):

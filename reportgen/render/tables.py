@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from msgspec.structs import asdict
@@ -104,14 +104,15 @@ def csv_files(result: Evaluation, only: Iterable[str] | None = None) -> dict[str
     return {f"{name}.csv": as_csv(rows) for name in (every if only is None else only) if (rows := list(every[name]))}
 
 
-def attached(result: Evaluation) -> dict[str, bytes]:
-    """The tables that are too long to print whole."""
+def attached(result: Evaluation, sections: Collection[str]) -> dict[str, bytes]:
+    """The tables of these sections that are too long to print whole."""
     has_many_groups = sum(map(len, result.slices.values())) > 20 or (
         len(result.slices) > 1 and max(map(len, result.slices.values())) * len(result.slices) > 36
     )
-    return csv_files(
-        result,
-        ["classes", "matrix"] * (len(result.classes) > 20)
-        + ["slices"] * has_many_groups
-        + ["examples"] * (len(result.examples) > 12),
-    )
+    is_attached = {
+        "classes": "classes" in sections and len(result.classes) > 20,
+        "matrix": "matrix" in sections and len(result.classes) > 20,
+        "slices": "weaknesses" in sections and has_many_groups,
+        "examples": "weaknesses" in sections and len(result.examples) > 12,
+    }
+    return csv_files(result, [name for name, wanted in is_attached.items() if wanted])
