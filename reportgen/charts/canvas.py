@@ -1,37 +1,19 @@
-"""The look that all charts share, and turning one into bytes."""
+"""The frame and axes that all charts share, and turning one into bytes."""
 
 import io
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import matplotlib
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.ticker import FixedFormatter
 
+from reportgen.charts.style import house_style
 from reportgen.core.result import Evaluation
 
-INK, MUTED, GRID, RIGHT, WRONG = "#1b2437", "#566076", "#e3e6ec", "#0b7560", "#b3261e"
 HALF, WIDE = 3.35, 6.85
-_STYLE = {
-    "font.size": 8,
-    "text.parse_math": False,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "reportgen",
-    "text.hinting": "no_hinting",
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.edgecolor": MUTED,
-    "axes.labelcolor": INK,
-    "axes.linewidth": 0.6,
-    "xtick.color": MUTED,
-    "ytick.color": MUTED,
-    "xtick.bottom": False,
-    "ytick.left": False,
-    "xtick.major.size": 0,
-    "ytick.major.size": 0,
-    "lines.linewidth": 1.6,
-}
 
 
 @dataclass(frozen=True)
@@ -52,9 +34,15 @@ def canvas(width: float = HALF, height: float = 2.2, left: float = 0.55) -> tupl
     return figure, figure.add_axes((left / width, 0.42 / height, 1 - (left + 0.2) / width, 1 - 0.52 / height))
 
 
+def label_ticks(axis: Axis, ticks: Sequence[float], labels: Iterable[str]) -> None:
+    """`set_ticks` with labels swaps the warning filters of the whole process, which is unsafe among threads."""
+    axis.set_ticks(ticks)
+    axis.set_major_formatter(FixedFormatter(list(labels)))
+
+
 def percent_axis(axes: Axes, which: str, label: str = "", top: float = 1.0) -> None:
     axis, ticks = getattr(axes, f"{which}axis"), [0, top / 2, top]
-    axis.set_ticks(ticks, [f"{100 * tick:g}%" for tick in ticks])
+    label_ticks(axis, ticks, [f"{100 * tick:g}%" for tick in ticks])
     getattr(axes, f"set_{which}lim")(-0.02 * top, 1.03 * top)
     name_axis(axes, which, label)
 
@@ -72,9 +60,8 @@ def round_top(value: float) -> float:
 
 
 def picture(draw: Callable[[Sheet], Figure], sheet: Sheet, kind: str) -> bytes:
-    defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
     buffer = io.BytesIO()
-    with matplotlib.rc_context(defaults | _STYLE):  # type: ignore[arg-type]
+    with house_style():
         blank = dict.fromkeys(("Date", "Creator", "Format", "Type") if kind == "svg" else ("Software",))
         draw(sheet).savefig(buffer, format=kind, dpi=200 if kind == "png" else 72, metadata=blank)
     if kind == "png":

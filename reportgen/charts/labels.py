@@ -4,7 +4,8 @@ import numpy as np
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
-from reportgen.charts.canvas import GRID, HALF, INK, MUTED, RIGHT, WIDE, WRONG, Sheet, canvas, name_axis, percent_axis
+from reportgen.charts.canvas import HALF, WIDE, Sheet, canvas, label_ticks, name_axis, percent_axis
+from reportgen.charts.style import GRID, INK, MUTED, RIGHT, WRONG
 
 
 def skill(sheet: Sheet) -> Figure:
@@ -16,7 +17,8 @@ def skill(sheet: Sheet) -> Figure:
     axes.hlines(rows, low, high, color=sheet.accent, linewidth=5, alpha=0.3)
     axes.plot(value, rows, "o", color=sheet.accent, markersize=5)
     axes.plot(no_skill, rows, "|", color=INK, markersize=10, markeredgewidth=1.2)
-    axes.set_yticks(rows, names.values(), color=INK)
+    label_ticks(axes.yaxis, rows, names.values())
+    axes.tick_params(axis="y", labelcolor=INK)
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.spines["left"].set_visible(False)
     percent_axis(axes, "x", sheet.words["higher_is_better"])
@@ -34,7 +36,7 @@ def overview(sheet: Sheet) -> Figure:
     pixels = (255 * colours).astype(np.uint8).repeat(4, 0).repeat(4, 1)  # Viewers blur an image with few pixels.
     axes.imshow(pixels, extent=(0.5, classes + 0.5, classes + 0.5, 0.5), interpolation="none", aspect="auto")
     for which, words in (("x", "answered_class"), ("y", "true_class")):
-        getattr(axes, f"set_{which}ticks")([1, classes], ["1", f"{classes:,}"])
+        label_ticks(getattr(axes, f"{which}axis"), [1, classes], ["1", f"{classes:,}"])
         name_axis(axes, which, sheet.words[words])
     return figure
 

@@ -4,7 +4,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from reportgen.charts.canvas import INK, MUTED, RIGHT, Sheet, canvas, name_axis, percent_axis, round_top
+from reportgen.charts.canvas import Sheet, canvas, name_axis, percent_axis, round_top
+from reportgen.charts.style import INK, MUTED, RIGHT
 from reportgen.core.result import Curve, ScoreAnalysis
 
 SERIES = (("#1748a8", "-"), ("#b45309", "--"), ("#7cc4b2", "-"), ("#86198f", ":"))
