@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOANS := --model 'Loan default model' --history demo/history
 
-.PHONY: demo test test-cluster bench simulate system
+.PHONY: demo test test-cluster bench simulate mutants system
 
 # Status 3 is expected: the virus sample misses a release criterion on purpose.
 demo: .venv/installed system
@@ -27,6 +27,12 @@ bench: .venv/installed system
 
 simulate: .venv/installed
 	$(BIN)/python -m tests.simulation.run
+
+# MUTATE='costs curves' runs some modules only.
+mutants: .venv/installed
+	$(BIN)/pip install -q -c constraints.txt -e '.[mutants]'
+	rm -rf .venv/lib/python*/site-packages/reportgen
+	$(BIN)/python -m tests.mutation.run $(MUTATE)
 
 system:
 	@sh .ci/system-packages

@@ -1,0 +1,133 @@
+"""Breaks a copy of the code in many small ways, and counts how many the tests notice. `make mutants` runs it."""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import chdir
+from pathlib import Path
+
+import libcst
+from mutmut.mutation.data import SourceFileMutationData
+from mutmut.mutation.diff_apply import get_diff_for_mutant
+from mutmut.stats import status_by_exit_code
+
+from tests.mutation.targets import FAULTS, MODULES, TESTS
+
+ROOT = Path(__file__).parents[2]
+COPY = ROOT / ".mutants"
+LEAST_KILLED = 0.9
+PYTEST_OPTIONS = ["--noconftest", "--assert=plain", "--tb=no", "-p", "no:cacheprovider"]
+ENVIRONMENT = os.environ | {"PYTHONPATH": "", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+class Undecorate(libcst.CSTTransformer):
+    """mutmut skips decorated functions, so `@property def f` becomes `def f` and then `f = property(f)`."""
+
+    def leave_FunctionDef(self, _, function):
+        names = [libcst.Module([]).code_for_node(one.decorator) for one in function.decorators]
+        if names in (["staticmethod"], ["classmethod"]):
+            return function
+        # A cache filled before mutmut forks would hide every mutant of its function.
+        kept = [name for name in reversed(names) if name != "cache"]
+        applied = [libcst.parse_statement(f"{function.name.value} = {name}({function.name.value})") for name in kept]
+        return libcst.FlattenSentinel([function.with_changes(decorators=[]), *applied])
+
+
+def copy_project():
+    shutil.rmtree(COPY, ignore_errors=True)
+    for folder in ("reportgen", "tests"):
+        shutil.copytree(ROOT / folder, COPY / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(ROOT / "pyproject.toml", COPY)
+
+
+def with_fault(fault):
+    source = (ROOT / "reportgen/core" / fault.file).read_text()
+    if source.count(fault.old) != 1:
+        sys.exit(f"{fault.name}: {fault.old!r} must occur once in {fault.file}. Mend tests/mutation/targets.py.")
+    faulty = source.replace(fault.old, fault.new)
+    compile(faulty, fault.file, "exec")
+    return faulty
+
+
+def is_noticed(fault):
+    path = COPY / "reportgen/core" / fault.file
+    sound = path.read_text()
+    path.write_text(with_fault(fault))
+    # Without -B, a fault of the same length written in the same second would run the last one's bytecode.
+    command = [sys.executable, "-B", "-m", "pytest", "-x", *PYTEST_OPTIONS, *TESTS]
+    status = subprocess.run(command, cwd=COPY, env=ENVIRONMENT, capture_output=True).returncode
+    path.write_text(sound)
+    return status == 1
+
+
+def run_mutmut(modules, processes):
+    """It stops with an error unless the tests pass on the sound code."""
+    for path in (COPY / module for module in modules):
+        path.write_text(libcst.parse_module(path.read_text()).visit(Undecorate()).code)
+    settings = {
+        "source_paths": ["reportgen"],
+        "only_mutate": modules,
+        "pytest_add_cli_args": PYTEST_OPTIONS,
+        "pytest_add_cli_args_test_selection": TESTS,
+        "use_git_change_detection": False,
+    }
+    with (COPY / "pyproject.toml").open("a") as file:
+        file.write("\n[tool.mutmut]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in settings.items()))
+    command = [Path(sys.executable).with_name("mutmut"), "run", f"--max-children={processes}"]
+    subprocess.run(command, cwd=COPY, env=ENVIRONMENT, check=True)
+
+
+def survivors_of(module):
+    """Their descriptions, and the number of mutants. One that no test reaches survives, and one that hangs does not."""
+    with chdir(COPY):
+        results = SourceFileMutationData(path=Path(module))
+        results.load()
+        statuses = {name: status_by_exit_code[code] for name, code in results.exit_code_by_key.items()}
+        alive = [name for name, status in statuses.items() if status not in ("killed", "timeout")]
+        return [f"{name}: {statuses[name]}\n{changed_lines(name, module)}" for name in alive], len(statuses)
+
+
+def changed_lines(mutant, module):
+    lines = get_diff_for_mutant(mutant, path=module).splitlines()[2:]
+    return "\n".join(f"    {line[0]} {line[1:].strip()}" for line in lines if line.startswith(("-", "+")))
+
+
+def report(modules):
+    """Prints the survivors and then the figures, and returns the share killed."""
+    found = {module: survivors_of(module) for module in modules}
+    everyone = [one for survivors, _ in found.values() for one in survivors]
+    total = sum(number for _, number in found.values())
+    print(*everyone, "", sep="\n")
+    for name, (survivors, number) in (found | {"all": (everyone, total)}).items():
+        print(f"{name:40} {number - len(survivors):5}/{number:<5} {1 - len(survivors) / number:.1%} killed")
+    return 1 - len(everyone) / total
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("only", nargs="*", help="names of modules, such as costs; all by default")
+    parser.add_argument("--processes", type=int, default=os.cpu_count())
+    asked = parser.parse_args()
+    if unknown := set(asked.only) - {Path(module).stem for module in MODULES}:
+        parser.error(f"not in tests/mutation/targets.py: {', '.join(unknown)}")
+    modules = [module for module in MODULES if not asked.only or Path(module).stem in asked.only]
+    faults = [fault for fault in FAULTS if not asked.only or Path(fault.file).stem in asked.only]
+    for fault in faults:
+        with_fault(fault)
+
+    copy_project()
+    noticed = {fault.name: is_noticed(fault) for fault in faults}
+    run_mutmut(modules, asked.processes)
+    killed = report(modules)
+    print(f"\nNamed faults: {sum(noticed.values())}/{len(noticed)} killed")
+    failures = [f"No test notices: {name}" for name, is_killed in noticed.items() if not is_killed]
+    if killed < LEAST_KILLED:
+        failures.append(f"Under {LEAST_KILLED:.0%} of the mutants were killed.")
+    sys.exit("\n".join(failures) or None)
+
+
+if __name__ == "__main__":
+    main()
