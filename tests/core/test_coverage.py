@@ -1,31 +1,55 @@
 """A quick slice of the simulation behind docs/statistics.md."""
 
+from statistics import fmean
+
 import pytest
 
 from tests.simulation import decisions
 from tests.simulation.scenarios import SCENARIOS, simulate
 
+MACRO = ("macro_precision", "macro_recall", "macro_f1", "macro_f_beta")
+# The runs, the share of them that may lack an interval, and the metrics that may lack one in any number.
 QUICK = {
-    "50 cases, 99% right": 150,
-    "50 cases, 3% prevalence": 150,
-    "400 cases, unflagged weighted 25": 150,
-    "20 classes of 15": 80,
-    "1,000 classes of 50": 25,
-    "5 labels, 100 cases": 100,
-    "scores, 200 cases, 3% prevalence, AUC 0.99": 200,
-    "scores, 300 cases, overconfident": 200,
+    # Most of these tests have no false alarm.
+    "50 cases, 99% right": (100, 0, ("positive_likelihood_ratio",)),
+    # 22% have no positive case, and the rest have under ten.
+    "50 cases, 3% prevalence": (120, 0.35, MACRO),
+    "400 cases, unflagged weighted 25": (150, 0, ()),
+    "20 classes of 15": (120, 0.2, ()),
+    "1,000 classes of 50": (25, 0, ()),
+    "5 labels, 100 cases": (100, 0, ()),
+    "2,000 cases, ample cells": (150, 0, ()),
+    "scores, 200 cases, 3% prevalence, AUC 0.99": (200, 0.02, ()),
+    "scores, 300 cases, overconfident": (200, 0, ()),
+    "scores, 3,000 cases, ample": (200, 0, ()),
 }
 
 
+def assert_covers(records, most_withheld, excused):
+    """So few runs cannot hold each metric to 93%, so each is held to 90% and their mean to 93%."""
+    judged = {metric: one for metric, one in records.items() if metric not in excused}
+    assert [metric for metric, one in judged.items() if not one or one.withheld > most_withheld] == []
+    assert {metric: one for metric, one in records.items() if one and one.coverage < 0.9} == {}
+    assert fmean(one.coverage for one in judged.values()) >= 0.93
+
+
+def assert_fits(records):
+    """Looser than the full simulation's 1.25, since so few runs measure the real range only roughly."""
+    assert {metric: one for metric, one in records.items() if metric != "ece" and not 0.85 < one.width < 1.35} == {}
+
+
 @pytest.mark.parametrize("name", QUICK)
-def test_intervals_cover(name):
+def test_intervals_are_given_cover_and_are_no_wider_than_ample_cases_need(name):
     (scenario,) = (one for one in SCENARIOS if one.name == name)
-    records = {metric: one for metric, one in simulate(scenario, QUICK[name]).items() if one}
-    assert records and {metric: one for metric, one in records.items() if not one.holds} == {}
+    runs, most_withheld, excused = QUICK[name]
+    records = simulate(scenario, runs)
+    assert_covers(records, most_withheld, excused)
+    if scenario.ample:
+        assert_fits(records)
 
 
-def test_paired_intervals_cover():
-    assert [m for m, one in decisions.paired_coverage(100, 0.5, 4.5, 80).items() if one and not one.holds] == []
+def test_paired_intervals_are_given_and_cover():
+    assert_covers(decisions.paired_coverage(100, 0.5, 4.5, 60), 0, ("positive_likelihood_ratio",))
 
 
 @pytest.mark.parametrize("name", [name for name, (_, cost) in decisions.BY_CHANCE.items() if cost == 1])

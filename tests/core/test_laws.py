@@ -81,11 +81,15 @@ def test_equal_weights_change_nothing(test):
 
 
 @given(tests)
-def test_an_interval_holds_its_value_has_width_and_stays_in_range(test):
+def test_a_value_lies_strictly_inside_its_interval_unless_it_is_at_a_limit(test):
+    """An end that falls on the wrong side of its value is moved onto it, so equality would hide a fault."""
     for name, e in measured(*table(*test)).items():
         if e.low is None:
             assert e.why and e.high is None, name
-        else:
-            assert (
-                EVERY_METRIC[name].least <= e.low <= e.value <= e.high <= EVERY_METRIC[name].most and e.low < e.high
-            ), name
+            continue
+        least, most = EVERY_METRIC[name].least, EVERY_METRIC[name].most
+        assert least <= e.low <= e.value <= e.high <= most and e.low < e.high, name
+        assert e.low < e.value or e.value == pytest.approx(least), name
+        # These two take their limit from the worst case seen, and in a tiny test every case may be that bad.
+        may_be_at_worst = name in ("log_loss", "hamming_loss") and test[2] < 5
+        assert e.value < e.high or e.value == pytest.approx(most) or may_be_at_worst, name

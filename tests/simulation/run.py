@@ -7,6 +7,7 @@ from tests.simulation import decisions
 from tests.simulation.scenarios import SCENARIOS, simulate
 
 RUNS = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
+WIDEST = 1.25
 PAIRED = [(50, 0.5, 2), (100, 0.5, 4.5), (1000, 0.04, 3), (3000, 0.3, 1.5)]
 FAMILIES = {
     "proportions": "accuracy subset_accuracy precision recall specificity npv false_positive_rate false_negative_rate",
@@ -22,6 +23,14 @@ def family(metric):
     named = next((name for name, members in FAMILIES.items() if metric in members.split()), None)
     prefix = metric.partition("_")[0]
     return named or (f"{prefix} averages" if prefix in ("macro", "weighted", "micro", "samples") else metric)
+
+
+def is_faulty(scenario, metric, record):
+    """Where cases are ample, an interval must also be given every time, and be little wider than it need be."""
+    if not record:
+        return scenario.ample
+    is_too_wide = record.width > WIDEST and metric != "ece"
+    return not record.holds or (scenario.ample and (record.withheld > 0 or is_too_wide))
 
 
 def of_scenario(place):
@@ -42,7 +51,7 @@ def main():
     for scenario, records in zip(SCENARIOS, results, strict=True):
         for metric, one in records.items():
             rows.setdefault(family(metric), []).append((scenario, one))
-            failures += [f"{metric}, {scenario.name}: {one}"] if one and not one.holds else []
+            failures += [f"{metric}, {scenario.name}: {one}"] if is_faulty(scenario, metric, one) else []
     print(
         "| Interval | Lowest coverage | Where | Widest, ample cells | Withheld, all scenarios |\n| --- | ---: "
         "| --- | ---: | ---: |"
