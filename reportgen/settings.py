@@ -1,5 +1,6 @@
 """Every setting, declared once. Each is a flag, a TOML key and a Python keyword."""
 
+import contextlib
 import datetime
 import numbers
 import os
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
+import msgspec.inspect
 from msgspec import Meta
 
 from reportgen.errors import InputError, did_you_mean, quoted
@@ -59,7 +61,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
     positive: Annotated[str | None, says("CLASS", "the class looked for")] = None
     threshold: Annotated[float | None, says("X", "a score of X or more predicts the positive class")] = None
-    classes: Annotated[tuple[str, ...], says("A,B,C", "the classes, in order")] = ()
+    classes: Annotated[tuple[str, ...], says("A,B,C", "the classes, in order; any other answer is no valid one")] = ()
+    blank: Annotated[
+        Literal["wrong", "skip"] | None, says("HOW", "count a blank prediction as wrong (the default), or leave it out")
+    ] = None
     rename: Annotated[dict[str, str], says("OLD=NEW", "read one label as another")] = {}
     missing: Annotated[tuple[str, ...], says("TEXT", "a label that means no value")] = ()
     exact_labels: Annotated[bool, says("", "labels that look alike, or look missing, are real classes")] = False
@@ -69,10 +74,12 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     baseline: Annotated[str | None, says("FILE", "the last release: its predictions, result JSON or PDF")] = None
     baseline_prediction: Annotated[str | None, says("COL", "the last release's predicted labels")] = None
     baseline_score: Annotated[tuple[str, ...], says("COL", "the last release's scores")] = ()
+    baseline_threshold: Annotated[float | None, says("X", "the last release's own threshold, if it differs")] = None
     primary: Annotated[str | None, says("METRIC", "the metric that decides better or worse")] = None
     gate: Annotated[tuple[str, ...], says("RULE", "a release criterion such as 'recall>=0.8'")] = ()
-    max_missing: Annotated[Cost, says("N", "rows without a prediction that gates allow; under 1, a share")] = 0
-    min_group: Annotated[int, Meta(ge=1), says("N", "groups with fewer cases are marked and not judged")] = 30
+    max_missing: Annotated[Cost, says("N", "cases without a prediction that gates allow; under 1, a share")] = 0
+    max_unlabelled: Annotated[float, Meta(ge=0, le=1), says("X", "the share without a truth that gates allow")] = 0.05
+    min_group: Annotated[int, Meta(ge=1), says("N", "a test or group with fewer cases meets no gate")] = 30
     history: Annotated[str | None, says("DIR", "keep each release's result here and show the trend")] = None
     cost_fp: Annotated[Cost | None, says("X", "the cost of a false alarm")] = None
     cost_fn: Annotated[Cost | None, says("X", "the cost of a miss")] = None
@@ -146,6 +153,11 @@ class Declared(NamedTuple):
     def is_text(self) -> bool:
         return self.kind in (str, str | None, tuple[str, ...], dict[str, str], str | dict[str, str] | None)
 
+    @property
+    def is_number(self) -> bool:
+        described = msgspec.inspect.type_info(self.kind)
+        return any(isinstance(one, msgspec.inspect.FloatType) for one in getattr(described, "types", [described]))
+
 
 def _choices(kind: Any) -> tuple[str, ...]:
     if typing.get_origin(kind) is Literal:
@@ -191,9 +203,20 @@ def _plain(setting: Declared, value: Any) -> Any:
         value = {old: new for old, _, new in pairs}
     elif setting.name == "costs" and isinstance(value, Mapping) and all(isinstance(r, Mapping) for r in value.values()):
         value = {str(truth): {str(said): cost for said, cost in row.items()} for truth, row in value.items()}
-    elif setting.name in ("paper", "pdf", "format", "chart_format") and isinstance(value, str):
+    elif setting.name in ("paper", "pdf", "format", "chart_format", "blank") and isinstance(value, str):
         value = value.lower()
+    elif isinstance(value, str) and setting.is_number:
+        with contextlib.suppress(ValueError):  # msgspec reads only JSON's numbers, and .35 is none of those.
+            value = float(value)
     return _as_text(value) if setting.is_text else value
+
+
+def _is_unicode(value: Any) -> bool:
+    try:
+        msgspec.json.encode(value)
+    except UnicodeError:
+        return False
+    return True
 
 
 def checked(values: Mapping[str, Any], folder: Path | None = None, where: str = "") -> dict[str, Any]:
@@ -212,6 +235,8 @@ def checked(values: Mapping[str, Any], folder: Path | None = None, where: str = 
             raise InputError(
                 f"{where}{setting.flag} cannot be {quoted(given)} ({setting.description}). {hint}."
             ) from None
+        if not setting.is_path and not _is_unicode(value):
+            raise InputError(f"{where}{setting.flag} holds bytes that are not text in this system's encoding.")
         if isinstance(value, float) and not abs(value) < float("inf"):
             raise InputError(f"{where}{setting.flag} must be a finite number.")
         if folder and setting.is_path and isinstance(value, str | tuple):

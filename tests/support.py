@@ -24,6 +24,12 @@ def write(text, name="in.csv"):
     return name
 
 
+def repeated(header, rows):
+    """A table from {line: times}, in which # is the row's number."""
+    lines = [line for line, times in rows.items() for _ in range(times)]
+    return "".join(f"{line.replace('#', str(number))}\n" for number, line in enumerate([header, *lines]))
+
+
 def of_text(text, name="in.csv", **settings):
     return reportgen.evaluate(write(text, name), **settings).result
 

@@ -11,6 +11,8 @@ import numpy as np
 from reportgen.core.result import Evaluation, Reading, Task
 from reportgen.core.tally import Bools, Codes, Floats, Mass, Rows, narrow, recode
 
+NO_ANSWER = -1
+"""The prediction of a case that got no valid answer. It is wrong whatever the truth, and claims no class."""
 ENOUGH_SHARED = 0.9
 """Pairing on fewer of this release's cases would judge a different test from the one that the report describes."""
 
@@ -41,7 +43,8 @@ class LabelSets:
 
     @cached_property
     def sizes(self) -> Codes:
-        return np.fromiter(map(len, self.sets), np.int64, len(self.sets))
+        """The last entry is for NO_ANSWER."""
+        return np.fromiter(chain(map(len, self.sets), [0]), np.int64, len(self.sets) + 1)
 
     @cached_property
     def labels(self) -> Codes:
@@ -49,7 +52,7 @@ class LabelSets:
 
     @cached_property
     def owners(self) -> Codes:
-        return np.repeat(np.arange(len(self.sets)), self.sizes)
+        return np.repeat(np.arange(len(self.sizes)), self.sizes)
 
     def members(self, codes: Codes) -> tuple[Codes, Codes]:
         """One (position in `codes`, class) pair for each label in each set."""
@@ -92,6 +95,10 @@ class Cases:
     background: int | None = None
     scores: Scores | None = None
     threshold: float | None = None
+    default_cut: bool = False
+    """The predictions were made from the scores by a rule that nobody chose."""
+    averaged_over: frozenset[str] | None = None
+    """Narrows the class averages to these classes, to match another test's."""
     sets: LabelSets | None = None
     slices: dict[str, Coded] = field(default_factory=dict)
     fold: Coded | None = None
@@ -134,6 +141,8 @@ class Cases:
         return self if self.unscored is None else self.take(np.flatnonzero(~self.unscored))
 
     def names(self, code: int) -> list[str]:
+        if code == NO_ANSWER:
+            return []
         return [self.classes[label] for label in ((code,) if self.sets is None else self.sets.sets[code])]
 
 
@@ -148,13 +157,13 @@ class Pair:
     def of(new: Cases, old: Cases) -> "Pair":
         classes = list(dict.fromkeys(new.classes + old.classes))
         place = {name: index for index, name in enumerate(classes)}
-        moved = lookup = narrow([place[name] for name in old.classes], len(classes))
+        moved = lookup = narrow([*(place[name] for name in old.classes), NO_ANSWER], len(classes))
         sets = None
         if new.sets and old.sets:
             codes = {labels: code for code, labels in enumerate(new.sets.sets)}
             places = moved.tolist()
             renumbered = (tuple(sorted(places[label] for label in labels)) for labels in old.sets.sets)
-            lookup = np.array([codes.setdefault(labels, len(codes)) for labels in renumbered])
+            lookup = np.array([*(codes.setdefault(labels, len(codes)) for labels in renumbered), NO_ANSWER])
             sets = LabelSets(list(codes))
         new = replace(new, classes=classes, sets=sets)
         return Pair(
@@ -175,6 +184,12 @@ class Baseline:
     basis: str
     old: Cases | Evaluation
     pair: Pair | None = None
+    missing: int = 0
+    """Its cases that this release was not judged on, where the two are known to be the same test."""
+    blank: int = 0
+    """Its cases without a prediction, whether counted as wrong or left out."""
+    same_input: bool = False
+    """It comes from a file with the checksum of this release's."""
 
 
 @dataclass(frozen=True)

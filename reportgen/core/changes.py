@@ -18,7 +18,16 @@ from reportgen.core.label_metrics import (
     why_no_interval,
     worst_case_value,
 )
-from reportgen.core.metrics import ACCURACY, EVERY_METRIC, Metric, OfLabelSets, OfScores, OfTotals, Share
+from reportgen.core.metrics import (
+    ACCURACY,
+    EVERY_METRIC,
+    NO_ANSWER_RATE,
+    Metric,
+    OfLabelSets,
+    OfScores,
+    OfTotals,
+    Share,
+)
 from reportgen.core.ranking import Ranking
 from reportgen.core.result import Change, Estimate, Outcome
 from reportgen.core.score_metrics import averaged_metrics, case_values, worst_value
@@ -125,6 +134,7 @@ def _of_means(metric: Metric, new: float, old: float, differences: Moments, wors
 
 
 def label_changes(tables: list[Table], metrics: Iterable[Metric], draws: Draws) -> dict[str, Change]:
+    """The rate of no answers is left out: no pseudo-case moves it, so it keeps the cautious unpaired method."""
     changes = {}
     for metric in applicable(metrics, tables[0]):
         if isinstance(metric, OfLabelSets):
@@ -133,8 +143,8 @@ def label_changes(tables: list[Table], metrics: Iterable[Metric], draws: Draws) 
             changes[metric.id] = _of_means(
                 metric, now, before, Moments.of(new - old, mass), worst_case_value(metric, *tables)
             )
-        elif isinstance(metric, Share | OfTotals):
-            changes[metric.id] = _drawn(ACCURACY if equals_accuracy(metric, tables[0]) else metric, tables, draws)
+        elif isinstance(metric, Share | OfTotals) and metric != NO_ANSWER_RATE:
+            changes[metric.id] = _drawn(ACCURACY if equals_accuracy(metric, *tables) else metric, tables, draws)
     return changes
 
 

@@ -1,9 +1,12 @@
 """This release against the last: overall, by class and by slice, and what was traded."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 
 import numpy as np
+from msgspec.structs import replace
 
+from reportgen.core.alike import Earlier, Question, as_asked_now, over_classes
 from reportgen.core.cases import Baseline, Cases, Pair
 from reportgen.core.changes import (
     SIGNIFICANT_AMONG_MANY,
@@ -17,12 +20,30 @@ from reportgen.core.changes import (
 from reportgen.core.intervals import Draws
 from reportgen.core.measure import GROUP_EFFORT, groups, measure
 from reportgen.core.metrics import Metric, Share, needs_scores
+from reportgen.core.outcome import Deciding, Gaps, deciding_metric, outcome_of
 from reportgen.core.ranking import Ranking
 from reportgen.core.result import Change, Comparison, Evaluation, Measured, Metrics, Slices, Trade
+from reportgen.core.score_metrics import class_weights
+from reportgen.core.soundness import beyond_allowance
 from reportgen.core.table import Table, amount
-from reportgen.errors import InputError
 
 Changes = dict[str, Change]
+
+
+@dataclass(frozen=True)
+class Sides:
+    """Both releases' figures, on the cases and settings that they can be compared on, and the overall changes."""
+
+    cases: Cases
+    baseline: Baseline
+    metrics: dict[str, Metric]
+    new: Measured
+    old: Earlier
+    changes: Changes
+    tables: list[Table]
+    """With `draws`, only where predictions are paired."""
+    draws: Draws | None
+    shared_classes: int | None = None
 
 
 def unpaired_changes(new: Metrics, old: Metrics, wanted: Collection[str]) -> Changes:
@@ -33,15 +54,75 @@ def _tables(pair: Pair) -> list[Table]:
     return [] if pair.new.prediction is None or pair.old.prediction is None else Table.of(pair.new, pair.old)
 
 
-def _slice_changes(baseline: Baseline, slices: Slices, metrics: list[Metric]) -> dict[str, dict[str, Changes]]:
-    wanted, pair, old = [metric.id for metric in metrics], baseline.pair, baseline.old
+def _paired_sides(cases: Cases, new: Measured, baseline: Baseline, pair: Pair, metrics: dict[str, Metric]) -> Sides:
+    old = measure(pair.old, metrics.values()).figures
+    if pair.new.mass.size != cases.mass.size:
+        new = measure(pair.new, metrics.values()).figures
+    changes = unpaired_changes(new.metrics, old.metrics, metrics) | score_changes(pair, metrics.values())
+    tables, draws = _tables(pair), None
+    if tables:
+        draws = Draws.of(*tables)
+        changes |= label_changes(tables, metrics.values(), draws)
+    return Sides(cases, baseline, metrics, new, Earlier(old, pair.old, {}), changes, tables, draws)
+
+
+def side_by_side(
+    cases: Cases, new: Measured, baseline: Baseline, question: Question, metrics: dict[str, Metric]
+) -> Sides:
+    if baseline.pair:
+        return _paired_sides(cases, new, baseline, baseline.pair, metrics)
+    if isinstance(baseline.old, Evaluation):
+        old = as_asked_now(baseline.old, question)
+    else:
+        old = Earlier(measure(baseline.old, metrics.values()).figures, baseline.old, {})
+    ours, theirs = frozenset(new.true_classes), frozenset(old.figures.true_classes)
+    now = over_classes(new, cases, ours & theirs, metrics.values())
+    before = over_classes(old.figures, old.cases, ours & theirs, metrics.values())
+    shared = None if ours == theirs else len(ours & theirs)
+    return Sides(cases, baseline, metrics, new, old, unpaired_changes(now, before, metrics), [], None, shared)
+
+
+def _has_default_cut(sides: Sides) -> bool:
+    return sides.cases.default_cut or sides.baseline.old.default_cut
+
+
+def decide(sides: Sides, chosen: str | None, of_answers: str) -> Deciding:
+    """`of_answers` is the usual deciding metric for predicted labels."""
+    if chosen:
+        return deciding_metric(sides.changes, [chosen, of_answers], was_chosen=True)
+    have_answers = sides.new.overall and sides.old.figures.overall
+    preferred = ["roc_auc", of_answers] if _has_default_cut(sides) or not have_answers else [of_answers]
+    return deciding_metric(sides.changes, preferred, was_chosen=False)
+
+
+def _class_metric(sides: Sides, deciding: str) -> str:
+    """The deciding metric's nearest form for one class."""
+    have_answers = sides.new.overall and sides.old.figures.overall
+    if not have_answers or deciding == "roc_auc":
+        return "roc_auc"
+    return "recall" if "recall" in deciding or "accuracy" in deciding else "f1"
+
+
+def _class_changes(sides: Sides, wanted: Collection[str]) -> dict[str, Changes]:
+    new, old = sides.new.per_class, sides.old.figures.per_class
+    per_class = {name: unpaired_changes(new[name], old[name], wanted) for name in new if name in old}
+    for metric in sides.metrics.values():
+        if sides.draws and metric.id in wanted and isinstance(metric, Share) and metric.of_class:
+            names = sides.tables[0].cases.classes
+            for name, change in zip(names, class_changes(metric, sides.tables, sides.draws), strict=True):
+                per_class.setdefault(name, {})[metric.id] = change
+    return per_class
+
+
+def _slice_changes(sides: Sides, slices: Slices, metrics: list[Metric]) -> dict[str, dict[str, Changes]]:
+    wanted, pair, old = [metric.id for metric in metrics], sides.baseline.pair, sides.baseline.old
     changes: dict[str, dict[str, Changes]] = {}
     for name, now in slices.items():
         if pair:
             column = pair.new.slices[name]
             before = groups(pair.old, column, [m for m in metrics if needs_scores(m)], 0)
         elif isinstance(old, Evaluation):
-            before = old.slices.get(name, {})
+            before = sides.old.slices.get(name, {})
         else:
             before = groups(old, old.slices[name], metrics, 0) if name in old.slices else {}
         changes[name] = {
@@ -61,6 +142,8 @@ def _trade(new: Measured, old: Measured, positive: str, pair: Pair | None) -> Tr
     now, before = new.counts[positive], old.counts.get(positive)
     if not (new.overall and old.overall and before and before.actual and before.others and now.actual and now.others):
         return None
+    if now.others_unanswered or before.others_unanswered:
+        return None  # Misses and false alarms are not all of the mistakes, so they cannot say what pays.
     # Other cases have other class sizes, so the old rates are applied to this test's.
     old_found = before.tp if pair else before.tp / before.actual * now.actual
     old_alarms = before.fp if pair else before.fp / before.others * now.others
@@ -81,82 +164,119 @@ def _occurring(figures: Measured) -> list[str]:
     return [name for name, counts in figures.counts.items() if counts.actual or counts.fp]
 
 
+def _most_shifted_shares(new: Measured, old: Measured) -> dict[str, tuple[float, float]]:
+    now, before = _shares(new), _shares(old)
+    shifts = {name: (now.get(name, 0.0), before.get(name, 0.0)) for name in now | before}
+    largest = sorted(shifts, key=lambda name: -np.round(abs(shifts[name][0] - shifts[name][1]), 12))[:6]
+    return {name: shifts[name] for name in largest}
+
+
+def _less(names: Iterable[str], others: Iterable[str]) -> list[str]:
+    known = set(others)
+    return [name for name in names if name not in known]
+
+
+def _share_withheld(figures: Measured) -> float:
+    if not figures.overall:
+        return 0.0
+    strays = sum(counts.fp for counts in figures.counts.values() if not counts.actual)
+    return (figures.overall.unanswered + strays) / figures.overall.total
+
+
+def _share_unscored(release: Cases | Evaluation) -> float:
+    if isinstance(release, Evaluation):
+        return 1 - release.scores.cases / release.cases if release.scores else 0.0
+    return 0.0 if release.unscored is None else release.mass.take(release.unscored).cases / release.mass.cases
+
+
+def _gaps(sides: Sides, skipped: int, max_missing: float) -> Gaps:
+    """`skipped` are this release's cases that were left out for want of a prediction."""
+
+    def beyond_the_baseline(share: float, old_share: float) -> int:
+        return max(round((share - old_share) * sides.new.cases), 0)
+
+    missing = max(sides.baseline.missing, skipped - sides.baseline.blank)
+    unscored = beyond_the_baseline(_share_unscored(sides.cases), _share_unscored(sides.baseline.old))
+    return Gaps(
+        missing=beyond_allowance(missing, sides.new.cases + missing, max_missing) or 0,
+        unscored=beyond_allowance(unscored, sides.new.cases, max_missing) or 0,
+        withheld=beyond_the_baseline(_share_withheld(sides.new), _share_withheld(sides.old.figures)),
+    )
+
+
+def _of_two_true_classes(sides: Sides) -> Changes:
+    """One stray answer makes a yes-or-no task one of many classes. Either class may be the one looked for."""
+    if sides.cases.task != "multiclass" or sides.cases.positive is not None or len(sides.new.true_classes) != 2:
+        return {}
+    per_class = _class_changes(sides, ["f1"])
+    return {name: per_class[name]["f1"] for name in sides.new.true_classes if "f1" in per_class.get(name, {})}
+
+
+def _corrected(parts: dict[str, Changes], level: float) -> dict[str, Changes]:
+    return {name: {metric: corrected(change, level) for metric, change in own.items()} for name, own in parts.items()}
+
+
+def _vanished(sides: Sides) -> list[str]:
+    old = sides.baseline.old
+    if isinstance(old, Evaluation) or not sides.baseline.pair:
+        return _less(sides.old.figures.true_classes, sides.new.true_classes)
+    before = [name for name, weight in zip(old.classes, class_weights(old), strict=True) if weight]
+    return _less(before, sides.new.true_classes)
+
+
+def _how_the_tests_differ(comparison: Comparison, sides: Sides) -> Comparison:
+    new, old, baseline = sides.new, sides.old.figures, sides.baseline
+    return replace(
+        comparison,
+        class_shares={} if baseline.pair else _most_shifted_shares(new, old),
+        added=_less(_occurring(new), _occurring(old)),
+        removed=_less(_occurring(old), _occurring(new)),
+        vanished=_vanished(sides),
+        shared_classes=sides.shared_classes,
+        only_in_old=baseline.missing,
+        old_blank=baseline.blank,
+        restated=sides.old.restated,
+        # One file can hold two releases, in other columns or at another threshold.
+        same_input=baseline.same_input and all(abs(change.value or 0) < 1e-12 for change in sides.changes.values()),
+    )
+
+
 def compare(
-    cases: Cases,
-    new: Measured,
-    slices: Slices,
-    baseline: Baseline,
-    metrics: dict[str, Metric],
-    primary: str,
-    gated: Collection[str],
+    sides: Sides, deciding: Deciding, slices: Slices, gated: Collection[str], skipped: int, max_missing: float
 ) -> Comparison:
     """`gated` metrics also get their change by class and by slice."""
-    pair = baseline.pair
-    source = pair.old if pair else baseline.old
-    old = source.measured() if isinstance(source, Evaluation) else measure(source, metrics.values()).figures
-    if pair and pair.new.mass.size != cases.mass.size:
-        new = measure(pair.new, metrics.values()).figures
-    changes = unpaired_changes(new.metrics, old.metrics, metrics)
-    if primary not in changes:
-        advice = (
-            f"Set --primary to a metric both have: {', '.join(changes)}."
-            if changes
-            else "Give both predictions (--threshold makes them from scores), or both scores."
-        )
-        raise InputError(f"The baseline has no {primary} to compare. {advice}")
-
-    class_metric = (
-        "roc_auc"
-        if not (new.overall and old.overall)
-        else "recall"
-        if "recall" in primary or "accuracy" in primary
-        else "f1"
-    )
-    by_class = {class_metric, *gated} & metrics.keys()
-    common = [name for name in new.per_class if name in old.per_class]
-    per_class = {name: unpaired_changes(new.per_class[name], old.per_class[name], by_class) for name in common}
-    fixed = broken = None
-    if pair:
-        changes |= score_changes(pair, metrics.values())
-        if tables := _tables(pair):
-            draws = Draws.of(*tables)
-            changes |= label_changes(tables, metrics.values(), draws)
-            fixed, broken = fixed_and_broken(*tables)
-            for metric in metrics.values():
-                if metric.id in by_class and isinstance(metric, Share) and metric.of_class:
-                    for name, change in zip(pair.new.classes, class_changes(metric, tables, draws), strict=True):
-                        per_class.setdefault(name, {})[metric.id] = change
-    by_slice = _slice_changes(baseline, slices, [m for m in metrics.values() if m.id == primary or m.id in gated])
-
+    cases, new, old, pair = sides.cases, sides.new, sides.old.figures, sides.baseline.pair
+    class_metric = _class_metric(sides, deciding.metric)
+    per_class = _class_changes(sides, {class_metric, *gated})
+    by_slice = _slice_changes(sides, slices, [m for m in sides.metrics.values() if m.id in {deciding.metric, *gated}])
     # Two classes are one question, which the overall change has already answered.
     tests = sum(map(len, by_slice.values())) + (0 if cases.task == "binary" else len(per_class))
     level = SIGNIFICANT_AMONG_MANY / max(tests, 1)
-
-    def judged(parts: dict[str, Changes]) -> dict[str, Changes]:
-        return {name: {m: corrected(change, level) for m, change in own.items()} for name, own in parts.items()}
-
-    now, before = _shares(new), _shares(old)
-    shifts = {name: (now.get(name, 0.0), before.get(name, 0.0)) for name in now | before}
-    most_shifted = sorted(shifts, key=lambda name: -np.round(abs(shifts[name][0] - shifts[name][1]), 12))[:6]
-    ours, theirs = dict.fromkeys(_occurring(new)), dict.fromkeys(_occurring(old))
-    is_binary = cases.task == "binary" and cases.positive is not None
-    return Comparison(
+    gaps = _gaps(sides, skipped, max_missing)
+    outcome, doubt = outcome_of(deciding, sides.changes, _of_two_true_classes(sides), new, gaps)
+    fixed, broken = fixed_and_broken(*sides.tables) if sides.tables else (None, None)
+    default_cut = _has_default_cut(sides) and deciding.metric == "roc_auc"
+    has_trade = cases.task == "binary" and cases.positive is not None and not default_cut
+    comparison = Comparison(
         paired=pair is not None,
         fixed=fixed,
         broken=broken,
-        outcome=changes[primary].outcome,
-        metrics=changes,
-        name=baseline.name,
-        basis=baseline.basis,
+        outcome=outcome,
+        metrics=sides.changes,
+        name=sides.baseline.name,
+        basis=sides.baseline.basis,
         cases=new.cases,
         old_cases=old.cases,
         class_metric=class_metric,
         clear_under=level,
-        per_class=judged(per_class),
-        slices={name: judged(values) for name, values in by_slice.items()},
-        class_shares={} if pair else {name: shifts[name] for name in most_shifted},
-        only_in_old=max(baseline.old.mass.cases - old.cases, 0) if pair and isinstance(baseline.old, Cases) else 0,
-        added=[name for name in ours if name not in theirs],
-        removed=[name for name in theirs if name not in ours],
-        trade=_trade(new, old, cases.classes[cases.positive or 0], pair) if is_binary else None,
+        per_class=_corrected(per_class, level),
+        slices={name: _corrected(values, level) for name, values in by_slice.items()},
+        class_shares={},
+        added=[],
+        removed=[],
+        trade=_trade(new, old, cases.classes[cases.positive or 0], pair) if has_trade else None,
+        default_cut=default_cut,
+        replaced=deciding.replaced,
+        doubt=doubt,
     )
+    return _how_the_tests_differ(comparison, sides)

@@ -3,6 +3,7 @@
 import numpy as np
 from msgspec.structs import replace
 
+from reportgen.core.cases import NO_ANSWER
 from reportgen.core.intervals import Moments
 from reportgen.core.result import Comparison, Costs
 from reportgen.core.table import Table
@@ -32,13 +33,21 @@ def _prices(table: Table, settings: Settings) -> dict[tuple[int, int], float]:
     return prices
 
 
+def _price_of(truth: int, said: int, prices: dict[tuple[int, int], float], classes: int) -> float:
+    """No answer costs as much as the dearest mistake on that case, so withholding one never pays."""
+    if said != NO_ANSWER:
+        return prices.get((truth, said), float(truth != said))
+    given = [price for (own, _), price in prices.items() if own == truth]
+    return max(given if len(given) >= max(classes - 1, 1) else [*given, 1.0])
+
+
 def costs_of(table: Table, settings: Settings) -> Costs | None:
     prices = _prices(table, settings)
     if not prices:
         return None
     cases, actual = table.cases, table.totals.actual
     cells = zip(table.truth.tolist(), table.prediction.tolist(), strict=True)
-    moments = Moments.of(np.array([prices.get(cell, float(cell[0] != cell[1])) for cell in cells]), table.mass)
+    moments = Moments.of(np.array([_price_of(*cell, prices, table.classes) for cell in cells]), table.mass)
     always = actual.sum() - actual
     for (truth, said), price in prices.items():
         if max(truth, said) < table.classes:

@@ -60,7 +60,7 @@ def _plainest_cut(ranking: Ranking, score: float) -> float:
 def _thresholds(ranking: Ranking, cases: Cases, settings: Settings, costs: Costs | None) -> list[Threshold]:
     def cost(totals: Totals) -> Floats:
         assert costs
-        return price(costs, totals.fn, totals.fp)
+        return price(costs, totals.fn, totals.fp + totals.others_unanswered)
 
     def row(purpose: str, cut: float | None, totals: Totals, target: float | None = None) -> Threshold:
         found, missed, alarms = (amount(part[0]) for part in (totals.tp, totals.fn, totals.fp))

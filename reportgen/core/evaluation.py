@@ -3,16 +3,18 @@
 from msgspec.structs import replace
 
 from reportgen.core import mistakes
+from reportgen.core.alike import Question
 from reportgen.core.cases import Cases, Study
-from reportgen.core.comparison import compare, unpaired_changes
+from reportgen.core.comparison import compare, decide, side_by_side, unpaired_changes
 from reportgen.core.costs import costs_of, priced
 from reportgen.core.curves import score_analysis
 from reportgen.core.findings import findings_of
 from reportgen.core.gates import judged
+from reportgen.core.label_metrics import averages_over_every_answer
 from reportgen.core.measure import folds, group_metrics, groups, measure
-from reportgen.core.metrics import EVERY_METRIC, Metric, OfRanking, catalogue, needs_scores
-from reportgen.core.result import FORMAT, About, Evaluation, Measured, Training
-from reportgen.core.rules import Rule
+from reportgen.core.metrics import EVERY_METRIC, NO_ANSWER_RATE, OfRanking, catalogue, needs_scores
+from reportgen.core.result import FORMAT, About, Evaluation, Measured, Training, undefined
+from reportgen.core.rules import Rule, chosen_headline, chosen_primary
 from reportgen.core.weaknesses import weaknesses
 from reportgen.errors import InputError, quoted
 from reportgen.settings import Settings
@@ -32,12 +34,43 @@ def _usual_headline(cases: Cases, figures: Measured) -> list[str]:
     return ["accuracy", "balanced_accuracy", "macro_f1"]
 
 
-def _usual_primary(study: Study) -> str:
-    cases, old = study.cases, study.baseline.old if study.baseline else None
-    old_has_labels = old is None or (old.overall if isinstance(old, Evaluation) else old.prediction) is not None
-    if cases.prediction is None or not old_has_labels:
+def _usual_metric_of_answers(cases: Cases, figures: Measured) -> str:
+    # A stray answer does not change the question that two true classes and a positive one ask.
+    if cases.task == "binary" or (cases.positive is not None and len(figures.true_classes) == 2):
+        return "f1"
+    return "macro_f1" if cases.background is None else "micro_f1"
+
+
+def _usual_primary(cases: Cases, figures: Measured) -> str:
+    auc = figures.metrics.get("roc_auc")
+    if cases.prediction is None or (cases.default_cut and auc and auc.value is not None):
         return "roc_auc"
-    return "f1" if cases.task == "binary" else "macro_f1" if cases.background is None else "micro_f1"
+    return _usual_metric_of_answers(cases, figures)
+
+
+def _refuse_unmeasured(named: list[str], figures: Measured) -> None:
+    for metric in named:
+        if metric not in figures.metrics:
+            needs = " It needs scores of the right kind." if needs_scores(EVERY_METRIC[metric]) else ""
+            raise InputError(
+                f"{metric} cannot be measured on this input.{needs} Choose from: {', '.join(figures.metrics)}."
+            )
+
+
+def _headline(usual: list[str], pinned: list[str], primary: str | None) -> list[str]:
+    """Pinned figures come first. A chosen deciding metric takes the last place, unless it is there already."""
+    wanted = list(dict.fromkeys([*pinned, *filter(None, [primary])]))[:4]
+    kept = [metric for metric in usual if metric not in wanted][: 4 - len(wanted)]
+    if pinned:
+        return wanted + kept
+    return [metric for metric in usual if metric in kept + wanted] + [m for m in wanted if m not in usual]
+
+
+def _with_skipped_blanks(figures: Measured, study: Study) -> Measured:
+    """A rate of no answers that left some of them out would mislead."""
+    if NO_ANSWER_RATE.id not in figures.metrics or "no_prediction" not in study.reading.left_out:
+        return figures
+    return replace(figures, metrics=figures.metrics | {NO_ANSWER_RATE.id: undefined("blanks_left_out")})
 
 
 def _refuse_what_cannot_apply(study: Study, settings: Settings, rules: list[Rule]) -> None:
@@ -69,17 +102,6 @@ def _refuse_what_cannot_apply(study: Study, settings: Settings, rules: list[Rule
             raise InputError(f"The gate {quoted(rule.text)}: {rule.metric.id} is not measured for {cases.task} tasks.")
 
 
-def _comparable(metrics: dict[str, Metric], study: Study, settings: Settings) -> dict[str, Metric]:
-    """A stored F-beta or restated figure is another metric if it was made with other settings."""
-    old = study.baseline.old if study.baseline else None
-    if not isinstance(old, Evaluation):
-        return metrics
-    return catalogue(
-        old.beta if old.beta == settings.beta else None,
-        old.prevalence if old.prevalence == settings.prevalence else None,
-    )
-
-
 def _weakest_first(cases: Cases, figures: Measured) -> list[str]:
     """By F1, or by AUC without predictions. Classes with no true case come last."""
     metric = "f1" if figures.overall else "roc_auc"
@@ -93,43 +115,36 @@ def _weakest_first(cases: Cases, figures: Measured) -> list[str]:
 
 def evaluate_study(study: Study, settings: Settings, rules: list[Rule], about: About) -> Evaluation:
     _refuse_what_cannot_apply(study, settings, rules)
-    columns = {column.casefold(): column for column in study.cases.slices}
-    rules = [rule.on(rule.column and columns[" ".join(rule.column.split()).casefold()]) for rule in rules]
     cases, metrics = study.cases, catalogue(settings.beta, settings.prevalence)
-    measurement = measure(cases, metrics.values())
-    figures, table = measurement.figures, measurement.table
-    primary = settings.primary or _usual_primary(study)
-    for metric in (primary, *settings.headline):
-        if metric not in figures.metrics:
-            needs = " It needs scores of the right kind." if needs_scores(EVERY_METRIC[metric]) else ""
-            raise InputError(
-                f"{metric} cannot be measured on this input.{needs} Choose from: {', '.join(figures.metrics)}."
-            )
-    pinned = list(dict.fromkeys([*settings.headline, *([settings.primary] if settings.primary else [])]))[:4]
-    usual = _usual_headline(cases, figures)
-    kept = [metric for metric in usual if metric not in pinned][: 4 - len(pinned)]
-    headline = (
-        pinned + kept
-        if settings.headline
-        else [m for m in usual if m in kept + pinned] + [m for m in pinned if m not in usual]
+    rules = [rule.among(cases.slices) for rule in rules]
+    positive, background = (
+        None if label is None else cases.classes[label] for label in (cases.positive, cases.background)
     )
-    shown = list(dict.fromkeys([*headline, primary, *(["accuracy"] if "accuracy" in figures.metrics else [])]))
-
+    measurement = measure(cases, metrics.values())
+    figures, table = _with_skipped_blanks(measurement.figures, study), measurement.table
+    chosen, pinned = chosen_primary(settings), chosen_headline(settings)
+    _refuse_unmeasured([*filter(None, [chosen]), *pinned], figures)
     costs = costs_of(table, settings) if table else None
     scores = score_analysis(cases, measurement.scored, settings, costs)
     del measurement  # It holds a sorted copy of the scores.
 
+    primary, sides, deciding = chosen or _usual_primary(cases, figures), None, None
+    if study.baseline:
+        question = Question(positive, background, settings.beta, settings.prevalence, study.reading)
+        sides = side_by_side(cases, figures, study.baseline, question, metrics)
+        deciding = decide(sides, chosen, _usual_metric_of_answers(cases, figures))
+        primary = deciding.metric
+    # The figure that decides a comparison stands on page one.
+    headline = _headline(_usual_headline(cases, figures), pinned, primary if deciding else chosen)
+    shown = list(dict.fromkeys([*headline, primary, *(["accuracy"] if "accuracy" in figures.metrics else [])]))
     in_groups = group_metrics(cases, metrics.values(), [*shown, *(rule.metric.id for rule in rules if rule.column)])
     slices = {
         name: groups(cases, column, in_groups, settings.min_group, any(r.label and r.column == name for r in rules))
         for name, column in cases.slices.items()
     }
-    gated = {rule.metric.id for rule in rules if rule.part.startswith("change") and (rule.label or rule.column)}
-    comparison = (
-        compare(cases, figures, slices, study.baseline, _comparable(metrics, study, settings), primary, gated)
-        if study.baseline
-        else None
-    )
+    gated = {rule.metric.id for rule in rules if rule.is_change and (rule.label or rule.column)}
+    skipped = study.reading.left_out.get("no_prediction", 0)
+    comparison = compare(sides, deciding, slices, gated, skipped, settings.max_missing) if sides and deciding else None
     training = None
     if study.training:
         trained = measure(
@@ -142,7 +157,7 @@ def evaluate_study(study: Study, settings: Settings, rules: list[Rule], about: A
         task=cases.task,
         cases=figures.cases,
         classes=cases.classes,
-        positive=None if cases.positive is None else cases.classes[cases.positive],
+        positive=positive,
         matrix=mistakes.matrix(table),
         metrics=figures.metrics,
         per_class=figures.per_class,
@@ -160,7 +175,12 @@ def evaluate_study(study: Study, settings: Settings, rules: list[Rule], about: A
         about=about,
         reading=study.reading,
         threshold=cases.threshold,
-        background=None if cases.background is None else cases.classes[cases.background],
+        default_cut=cases.default_cut,
+        averages_over="truth",
+        averages_over_every_answer=averages_over_every_answer(table, figures.metrics, metrics.values())
+        if table
+        else {},
+        background=background,
         beta=settings.beta,
         prevalence=settings.prevalence,
         overview=mistakes.overview(table),
@@ -173,4 +193,4 @@ def evaluate_study(study: Study, settings: Settings, rules: list[Rule], about: A
         folds=folds(groups(cases, cases.fold, in_groups, settings.min_group), shown) if cases.fold else None,
         examples=mistakes.examples(cases, settings.examples if settings.examples is not None else 10),
     )
-    return judged(replace(result, findings=findings_of(result, table)), rules, settings.max_missing)
+    return judged(replace(result, findings=findings_of(result, table)), rules, settings)

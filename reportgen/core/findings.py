@@ -9,13 +9,13 @@ import numpy as np
 from reportgen.core.intervals import TAIL, Z, wilson
 from reportgen.core.label_metrics import SMALL_CLASS, share_bounds
 from reportgen.core.metrics import EVERY_METRIC, RECALL, Share
-from reportgen.core.result import Evaluation, Finding, Severity
+from reportgen.core.result import Comparison, Evaluation, Finding, Severity
 from reportgen.core.table import Table
 
 Seen = tuple[Severity, float, dict[str, Any]] | None
 """How grave it is, the cases affected, and the facts that its template needs."""
 RULES: list[Callable[[Evaluation, Table | None], Seen]] = []
-SET_ASIDE = ("no_truth", "no_prediction")
+SET_ASIDE = ("no_truth", "no_prediction", "no_labels")
 TOO_WIDE, WANTED_MARGIN = 0.2, 0.05
 MATERIAL_SHARE = 0.05
 LARGE_TEST = 200
@@ -27,7 +27,7 @@ def rule(check: Callable[[Evaluation, Table | None], Seen]) -> Callable[[Evaluat
 
 
 def _true_classes(result: Evaluation) -> list[str]:
-    return [name for name, counts in result.counts.items() if counts.actual]
+    return result.measured().true_classes
 
 
 def _cases_in(result: Evaluation, classes: list[str]) -> int:
@@ -44,6 +44,30 @@ def accuracy_paradox(result: Evaluation, table: Table | None) -> Seen:
         return None
     severity: Severity = "caution" if (accuracy.low or 0) > accuracy.no_skill else "serious"
     return severity, result.cases, {"commonest": max(classes, key=lambda name: result.counts[name].actual)}
+
+
+@rule
+def fixed_answer(result: Evaluation, table: Table | None) -> Seen:
+    accuracy = result.metrics.get("accuracy")
+    if not accuracy or accuracy.value is None or accuracy.no_skill is None or accuracy_paradox(result, table):
+        return None
+    classes = _true_classes(result)
+    if len(classes) < 2 or accuracy.value >= accuracy.no_skill - 1e-12:
+        return None
+    return "serious", result.cases, {"commonest": max(classes, key=lambda name: result.counts[name].actual)}
+
+
+@rule
+def no_answer(result: Evaluation, table: Table | None) -> Seen:
+    unanswered = sum(result.reading.no_answer.values())
+    if not unanswered:
+        return None
+    return "serious" if unanswered >= MATERIAL_SHARE * result.cases else "caution", unanswered, {}
+
+
+@rule
+def same_baseline(result: Evaluation, table: Table | None) -> Seen:
+    return ("serious", result.cases, {}) if result.comparison and result.comparison.same_input else None
 
 
 @rule
@@ -110,7 +134,7 @@ def small_sample(result: Evaluation, table: Table | None) -> Seen:
             needed = result.cases * wanted * square / weight**2
         return "caution", result.cases, {"kind": "wide", "metric": metric, "needed": _round_up(needed)}
     if any(one.why == "small_classes" for one in shown.values()):
-        small = [name for name, one in result.counts.items() if one.cases < SMALL_CLASS and (one.actual or one.fp)]
+        small = [name for name, one in result.counts.items() if one.cases < SMALL_CLASS and one.actual]
         lacking = SMALL_CLASS * len(small) - _cases_in(result, small)
         facts = {"kind": "small_classes", "number": len(small), "under": SMALL_CLASS, "needed": lacking}
         return "caution", _cases_in(result, small), facts
@@ -141,7 +165,7 @@ def confused_pair(result: Evaluation, table: Table | None) -> Seen:
         return None
     pairs: dict[tuple[str, ...], float] = {}
     for truth, said, count in result.matrix.cells:
-        if truth != said and result.background not in (truth, said):
+        if said is not None and truth != said and result.background not in (truth, said):
             pair = tuple(sorted((truth, said)))
             pairs[pair] = pairs.get(pair, 0) + count
     if not pairs:
@@ -168,6 +192,8 @@ def too_good(result: Evaluation, table: Table | None) -> Seen:
 def rows_set_aside(result: Evaluation, table: Table | None) -> Seen:
     aside = sum(result.reading.left_out.get(reason, 0) for reason in SET_ASIDE)
     unscored = result.cases - result.scores.cases if result.scores else 0
+    if unscored == result.reading.no_answer.get("blank"):
+        unscored = 0  # These have a finding of their own.
     if not aside and not unscored:
         return None
     severity: Severity = (
@@ -218,6 +244,16 @@ def overfitting(result: Evaluation, table: Table | None) -> Seen:
     return None
 
 
+def _fall_in_a_mixed_outcome(result: Evaluation, comparison: Comparison) -> Seen:
+    if comparison.outcome != "mixed":
+        return None
+    changes = comparison.metrics
+    fallen = [
+        metric for metric in (result.primary, "roc_auc") if metric in changes and changes[metric].outcome == "worse"
+    ]
+    return ("caution", result.cases, {"kind": "mixed", "metric": fallen[0]}) if fallen else None
+
+
 @rule
 def regression(result: Evaluation, table: Table | None) -> Seen:
     comparison = result.comparison
@@ -238,7 +274,7 @@ def regression(result: Evaluation, table: Table | None) -> Seen:
         if comparison.class_metric in changes and changes[comparison.class_metric].outcome == "worse"
     ]
     if not places:
-        return None
+        return _fall_in_a_mixed_outcome(result, comparison)
     cases, largest = max(places, key=lambda place: place[0])
     return "serious", cases, largest | {"number": len(places)}
 

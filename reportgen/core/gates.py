@@ -1,98 +1,144 @@
-"""Judging release criteria. Whatever cannot be measured is not met."""
+"""Judging release criteria. Whatever cannot be measured, or could not have failed, is not met."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from reportgen.core.changes import unpaired
-from reportgen.core.metrics import needs_scores
-from reportgen.core.result import Change, Estimate, Evaluation, Gate, Metrics, undefined
+from reportgen.core.result import Change, Estimate, Evaluation, Gate, undefined
 from reportgen.core.rules import Rule
+from reportgen.core.soundness import flaw
+from reportgen.settings import Settings
 
 ROUNDING = 1e-12
-Judged = tuple[list[str], Estimate | Change]
+Figures = Mapping[str, Estimate | Change]
 
 
-def _holds(rule: Rule, value: float) -> bool:
+@dataclass(frozen=True)
+class Covered:
+    """A figure that a rule covers. `place` names its group and class, where the rule has several."""
+
+    place: list[str]
+    figure: Estimate | Change
+
+
+def _holds(rule: Rule, value: float | None) -> bool:
+    if value is None:
+        return False
     margin = value - rule.bound if rule.operator.startswith(">") else rule.bound - value
     return margin >= -ROUNDING if rule.operator.endswith("=") else margin > ROUNDING
 
 
-def _figures(rule: Rule, result: Evaluation) -> Iterator[Judged]:
-    """Each figure that the rule covers, with the class and group that it belongs to."""
-    is_change, comparison = rule.part.startswith("change"), result.comparison
-    scopes: list[tuple[list[str], Metrics | dict[str, Change], dict[str, Metrics] | dict[str, dict[str, Change]]]]
+def _scopes(rule: Rule, result: Evaluation) -> Iterator[tuple[list[str], Figures, Mapping[str, Figures]]]:
+    """The whole test, or each group that is large enough: its name, its figures and those of its classes."""
+    comparison = result.comparison if rule.is_change else None
     if rule.column is None:
-        source = comparison if is_change and comparison else result
-        scopes = [([], source.metrics, source.per_class)]
-    else:
-        changes = comparison.slices.get(rule.column, {}) if comparison else {}
-        scopes = [
-            ([value], changes.get(value, {}) if is_change else group.metrics, group.per_class)
-            for value, group in result.slices[rule.column].items()
-            if not group.small
-        ]
-    labels = [name for name in result.classes if name != result.background] if rule.label == "*" else [rule.label]
-    for group, metrics, per_class in scopes:
-        for label in labels:
-            own = metrics if label is None else per_class.get(label, {})
-            why = "class_absent" if label is not None and label not in result.classes else "not_measured"
-            yield [*group, *([label] if label and rule.label == "*" else [])], own.get(rule.metric.id, undefined(why))
+        source = comparison or result
+        yield [], source.metrics, source.per_class
+        return
+    for value, group in result.slices[rule.column].items():
+        if group.small:
+            continue
+        if comparison:
+            yield [value], comparison.slices.get(rule.column, {}).get(value, {}), {}
+        else:
+            yield [value], group.metrics, group.per_class
 
 
-def _gap(rule: Rule, figures: list[Judged]) -> list[Judged]:
-    if lacking := [pair for pair in figures if pair[1].value is None]:
+def _every_class(rule: Rule, result: Evaluation, are_declared: bool) -> list[str]:
+    """An answer that is never true is no class, unless it was declared or is a label of its own."""
+    is_closed = are_declared or result.task != "multiclass"
+    classes = result.classes if is_closed else result.measured().true_classes
+    vanished = result.comparison.vanished if rule.is_change and result.comparison else []
+    return [name for name in dict.fromkeys([*classes, *vanished]) if name != result.background]
+
+
+def _covered(rule: Rule, result: Evaluation, are_declared: bool) -> Iterator[Covered]:
+    for group, figures, per_class in _scopes(rule, result):
+        if rule.label is None:
+            yield Covered(group, figures.get(rule.metric.id, undefined("not_measured")))
+        elif rule.label == "*":
+            for label in _every_class(rule, result, are_declared):
+                yield Covered([*group, label], _of_class(rule, result, per_class, label))
+        else:
+            yield Covered(group, _of_class(rule, result, per_class, rule.label))
+
+
+def _of_class(rule: Rule, result: Evaluation, per_class: Mapping[str, Figures], label: str) -> Estimate | Change:
+    if rule.is_change and result.comparison and label in result.comparison.vanished:
+        return undefined("class_vanished")
+    if label not in result.counts:
+        return undefined("class_absent")
+    return per_class.get(label, {}).get(rule.metric.id, undefined("not_measured"))
+
+
+def _widest_gap(rule: Rule, groups: list[Covered]) -> list[Covered]:
+    if lacking := [one for one in groups if one.figure.value is None]:
         return lacking
-    if len(figures) < 2:
+    if len(groups) < 2:
         return []
-    ranked = sorted(figures, key=lambda pair: pair[1].value or 0)
-    (bottom, least), (top, most) = ranked[0], ranked[-1]
-    gap = unpaired(rule.metric.id, *(Estimate(one.value, one.low, one.high) for one in (most, least)))
-    return [([*top, *bottom], Estimate(gap.value, None if gap.low is None else max(gap.low, 0.0), gap.high))]
+    bottom, *_, top = sorted(groups, key=lambda one: one.figure.value or 0)
+    most, least = (Estimate(one.figure.value, one.figure.low, one.figure.high) for one in (top, bottom))
+    gap = unpaired(rule.metric.id, most, least)
+    low = None if gap.low is None else max(gap.low, 0.0)
+    return [Covered([*top.place, *bottom.place], Estimate(gap.value, low, gap.high))]
 
 
-def _judge(rule: Rule, result: Evaluation, missing_allowed: float) -> Gate:
-    figures = list(_figures(rule, result))
-    if rule.part == "gap":
-        figures = _gap(rule, figures)
-    small = [value for value, group in result.slices.get(rule.column or "", {}).items() if group.small]
-    gate = Gate(rule.text, False, rule.metric.id, rule.part, rule.operator, rule.bound, rule.label, rule.column)
-    gate = replace(gate, not_judged=small)
-    if not figures:
-        return replace(gate, why="no_group_judged")
-    end = "low" if rule.part.endswith("low") else "high" if rule.part.endswith("high") else "value"
-    values: list[float | None] = [getattr(figure, end) for _, figure in figures]
+def _held_to_bound(rule: Rule, figure: Estimate | Change) -> float | None:
+    if rule.part.endswith("low"):
+        return figure.low
+    return figure.high if rule.part.endswith("high") else figure.value
+
+
+def _worst_first(rule: Rule, covered: list[Covered]) -> list[Covered]:
     direction = 1 if rule.operator.startswith(">") else -1
-    order = sorted(range(len(values)), key=lambda index: (values[index] is not None, direction * (values[index] or 0)))
-    failing = [index for index in order if (value := values[index]) is None or not _holds(rule, value)]
 
-    def could_flip(index: int) -> bool:
-        figure = figures[index][1]
-        return (
-            figure.low is not None and figure.high is not None and _holds(rule, figure.low) != _holds(rule, figure.high)
-        )
+    def margin(one: Covered) -> float:
+        value = _held_to_bound(rule, one.figure)
+        return -float("inf") if value is None else direction * value
 
-    where, worst = figures[order[0]]
-    gate = replace(
+    return sorted(covered, key=margin)
+
+
+def _could_flip(rule: Rule, figure: Estimate | Change) -> bool:
+    return _holds(rule, figure.low) != _holds(rule, figure.high)
+
+
+def _by_its_figures(rule: Rule, result: Evaluation, are_declared: bool) -> Gate:
+    covered = list(_covered(rule, result, are_declared))
+    covered = _worst_first(rule, _widest_gap(rule, covered) if rule.part == "gap" else covered)
+    groups = result.slices[rule.column] if rule.column else {}
+    gate = Gate(rule.text, False, rule.metric.id, rule.part, rule.operator, rule.bound, rule.label, rule.column)
+    gate = replace(gate, not_judged=[value for value, group in groups.items() if group.small])
+    if not covered:
+        return replace(gate, why="no_group_judged")
+    failing = [one for one in covered if not _holds(rule, _held_to_bound(rule, one.figure))]
+    could_flip = [_could_flip(rule, one.figure) for one in failing or covered]
+    worst, measured = covered[0].figure, _held_to_bound(rule, covered[0].figure)
+    return replace(
         gate,
         met=not failing,
-        measured=values[order[0]],
+        measured=measured,
         low=worst.low,
         high=worst.high,
-        within_noise=all(map(could_flip, failing)) if failing else any(map(could_flip, order)),
-        worst=where,
-        failing=[" / ".join(figures[index][0]) for index in failing if figures[index][0]],
-        why=worst.why if values[order[0]] is None else None,
+        within_noise=all(could_flip) if failing else any(could_flip),
+        worst=covered[0].place,
+        failing=[" / ".join(one.place) for one in failing if one.place],
+        why=worst.why if measured is None else None,
     )
-    unanswered = result.reading.left_out.get("no_prediction", 0)
-    expected = result.cases + unanswered
-    if needs_scores(rule.metric):
-        unanswered += result.cases - (result.scores.cases if result.scores else 0)
-    if gate.met and unanswered > (missing_allowed if missing_allowed >= 1 else missing_allowed * expected):
-        return replace(gate, met=False, within_noise=False, why="missing_predictions")
+
+
+def _judge(rule: Rule, result: Evaluation, settings: Settings) -> Gate:
+    gate = _by_its_figures(rule, result, bool(settings.classes))
+    if gate.met and (found := flaw(rule, result, settings)):
+        why, affected = found
+        return replace(gate, met=False, within_noise=False, worst=[], why=why, affected=affected)
     return gate
 
 
-def judged(result: Evaluation, rules: list[Rule], missing_allowed: float) -> Evaluation:
-    gates = [_judge(rule, result, missing_allowed) for rule in rules]
-    return replace(result, gates=gates, verdict=None if not gates else "pass" if all(g.met for g in gates) else "fail")
+def judged(result: Evaluation, rules: list[Rule], settings: Settings) -> Evaluation:
+    if not rules:
+        return result
+    gates = [_judge(rule, result, settings) for rule in rules]
+    return replace(result, gates=gates, verdict="pass" if all(gate.met for gate in gates) else "fail")

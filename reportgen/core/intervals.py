@@ -115,15 +115,8 @@ class Draws:
         for rows in chunks(number, max(1, 2_000_000 // work)):
             weights = random.standard_gamma(shape, (rows.stop - rows.start, mass.size)) * scale
             blocks.append([table.add_up(weights) for table in tables])
-        stacked = [_stacked(parts) for parts in zip(*blocks, strict=True)]
+        stacked = [Totals.stacked(parts) for parts in zip(*blocks, strict=True)]
         return Draws(stacked, random.standard_exponential((number, 1)))
-
-
-def _stacked(blocks: tuple[Totals, ...]) -> Totals:
-    tp, fn, fp, right, wrong = (
-        np.concatenate([getattr(block, part) for block in blocks]) for part in ("tp", "fn", "fp", "right", "wrong")
-    )
-    return Totals(tp, fn, fp, right, wrong, blocks[0].averaged)
 
 
 def draw_quantile(draws: Floats, share: float) -> Floats:

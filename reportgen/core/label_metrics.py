@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from reportgen.core.intervals import TAIL, Draws, Moments, bounded, draw_quantile, share_end
-from reportgen.core.metrics import ACCURACY, Metric, OfLabelSets, OfTotals, Share, needs_scores
+from reportgen.core.metrics import ACCURACY, NO_ANSWER_RATE, Metric, OfLabelSets, OfTotals, Share, needs_scores
 from reportgen.core.result import Counts, Estimate, Metrics, Overall, undefined
 from reportgen.core.table import Table, Totals, amount
 from reportgen.core.tally import Floats
@@ -60,9 +60,13 @@ def bias_shift(metric: Share | OfTotals, value: float, draws: Totals, positive: 
     return 2 * (float(evaluated(metric, draws, positive).mean()) - value)
 
 
-def equals_accuracy(metric: Metric, table: Table) -> bool:
-    is_pooled = isinstance(metric, OfTotals) and (metric.average == "micro" or metric.id == "weighted_recall")
-    return is_pooled and table.cases.sets is None and table.cases.background is None
+def equals_accuracy(metric: Metric, *tables: Table) -> bool:
+    cases = tables[0].cases
+    if not isinstance(metric, OfTotals) or cases.sets or cases.background is not None or cases.averaged_over:
+        return False
+    if metric.id in ("micro_recall", "weighted_recall"):
+        return True
+    return metric.average == "micro" and all(table.answers_only_true_classes for table in tables)
 
 
 def _drawn_estimate(metric: OfTotals, table: Table, draws: Draws) -> Estimate:
@@ -86,7 +90,7 @@ def _drawn_estimate(metric: OfTotals, table: Table, draws: Draws) -> Estimate:
 
 def worst_case_value(metric: OfLabelSets, *tables: Table) -> float:
     """With hundreds of labels no case gets them all wrong: the worst swaps the largest set for another."""
-    if metric.higher_is_better:
+    if metric.higher_is_better or any(table.is_unanswered.any() for table in tables):
         return 1.0
     largest = max(float(max(table.per_cell.actual.max(), table.per_cell.predicted.max(), 1)) for table in tables)
     return min(1.0, 2 * largest / tables[0].classes)
@@ -119,6 +123,8 @@ def label_metrics(table: Table, metrics: Iterable[Metric], effort: float = 1.0) 
             estimates[metric.id] = exact
         elif isinstance(metric, Share) and metric.of_class:
             estimates[metric.id] = share_estimates(metric, table)[table.cases.positive or 0]
+        elif metric == NO_ANSWER_RATE:
+            estimates[metric.id] = replace(share_estimates(NO_ANSWER_RATE, table)[0], no_skill=None)
         elif isinstance(metric, Share):
             commonest = np.bincount(table.truth, table.mass.weights).max() / table.totals.total[0]
             estimates[metric.id] = replace(exact, no_skill=min(float(commonest), 1.0))
@@ -139,10 +145,13 @@ def class_metrics(table: Table, metrics: Iterable[Metric]) -> dict[str, Metrics]
 
 def class_counts(table: Table) -> dict[str, Counts]:
     totals = table.totals
-    columns = (column.tolist() for column in (totals.tp, totals.fn, totals.fp, totals.tn, table.counts.actual))
+    own, others = (np.broadcast_to(part, table.classes) for part in (totals.own_unanswered, totals.others_unanswered))
+    columns = (
+        column.tolist() for column in (totals.tp, totals.fn, totals.fp, totals.tn, table.counts.actual, own, others)
+    )
     return {
-        name: Counts(amount(tp), amount(fn), amount(fp), amount(tn), round(cases))
-        for name, tp, fn, fp, tn, cases in zip(table.cases.classes, *columns, strict=True)
+        name: Counts(amount(tp), amount(fn), amount(fp), amount(tn), round(cases), amount(own), amount(others))
+        for name, tp, fn, fp, tn, cases, own, others in zip(table.cases.classes, *columns, strict=True)
     }
 
 
@@ -151,4 +160,18 @@ def overall(table: Table) -> Overall:
     unlabelled = 0.0 if table.cases.sets is None else table.mass.weights[table.per_cell.actual == 0].sum()
     parts = (pooled.total, pooled.right, pooled.wrong, pooled.tp, pooled.fn, pooled.fp)
     total, right, wrong, tp, fn, fp = (amount(part[0]) for part in parts)
-    return Overall(total, right, wrong, tp, fn, fp, float(table.chance.right[0]), amount(unlabelled))
+    unanswered = amount(np.sum(table.totals.unanswered))
+    return Overall(total, right, wrong, tp, fn, fp, float(table.chance.right[0]), amount(unlabelled), unanswered)
+
+
+def averages_over_every_answer(table: Table, estimates: Metrics, metrics: Iterable[Metric]) -> dict[str, float]:
+    """scikit-learn's default macro averages, where they differ: each class that is never true adds a 0."""
+    if table.cases.sets:
+        strays = int(np.count_nonzero(~table.is_true_class))
+    else:
+        strays = len(np.setdiff1d(table.prediction, table.truth))
+    if not strays or table.cases.background is not None:
+        return {}
+    dilution = table.averaged.sum() / (table.averaged.sum() + strays)
+    macro = (m.id for m in metrics if isinstance(m, OfTotals) and m.average == "macro" and m.id != "balanced_accuracy")
+    return {metric: float(value * dilution) for metric in macro if (value := estimates[metric].value) is not None}

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 SINGLE_LABEL = ("binary", "multiclass")
 EPSILON = float(np.finfo(float).eps)
+Choice = Literal["positive", "background", "beta", "prevalence", "averaged_classes", "blanks"]
+"""What two results must agree on before a figure that depends on it can be compared."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +30,11 @@ class Metric:
     most: float = 1.0
     of_class: bool = False
     tasks: tuple[str, ...] = (*SINGLE_LABEL, "multilabel")
+    aliases: tuple[str, ...] = ()
+    depends_on: frozenset[Choice] = frozenset()
+    """Every `of_class` metric also depends on the positive class, and every metric of labels on blanks."""
+    withholding: Literal["hurts", "may_help", "is_free"] = "may_help"
+    """What giving no answer does to it: always as bad as a wrong answer, less bad, or never any harm."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,26 +87,65 @@ class OfScores(Metric):
     fewest_classes: int = 0
 
 
-def _share(name: str, top: str, rest: str, why: str, higher_is_better: bool = True) -> Share:
-    return Share(id=name, top=(top,), rest={rest: 1}, why=why, higher_is_better=higher_is_better, of_class=True)
+def _share(name: str, top: str, rest: tuple[str, ...], why: str, **more: Any) -> Share:
+    return Share(id=name, top=(top,), rest=dict.fromkeys(rest, 1), why=why, of_class=True, **more)
 
 
-def _f_score(name: str, beta: float) -> Share:
-    return Share(
-        id=name, top=("tp",), rest={"fn": beta**2, "fp": 1}, gain=1 + beta**2, why="class_absent", of_class=True
-    )
+def _f_score(name: str, beta: float, **more: Any) -> Share:
+    rest = {"fn": beta**2, "fp": 1}
+    return Share(id=name, top=("tp",), rest=rest, gain=1 + beta**2, why="class_absent", of_class=True, **more)
 
 
-RECALL = _share("recall", "tp", "fn", "no_true_cases")
-PRECISION = _share("precision", "tp", "fp", "never_predicted")
-SPECIFICITY = _share("specificity", "tn", "fp", "no_other_cases")
-FALSE_POSITIVE_RATE = _share("false_positive_rate", "fp", "tn", "no_other_cases", higher_is_better=False)
-FALSE_NEGATIVE_RATE = _share("false_negative_rate", "fn", "tp", "no_true_cases", higher_is_better=False)
-F1 = _f_score("f1", 1)
-ACCURACY = Share(id="accuracy", top=("right",), rest={"wrong": 1}, tasks=SINGLE_LABEL)
+RECALL = _share(
+    "recall",
+    "tp",
+    ("fn",),
+    "no_true_cases",
+    aliases=("sensitivity", "tpr", "true_positive_rate", "hit_rate"),
+    withholding="hurts",
+)
+PRECISION = _share(
+    "precision", "tp", ("fp",), "never_predicted", aliases=("ppv", "positive_predictive_value"), withholding="is_free"
+)
+SPECIFICITY = _share(
+    "specificity",
+    "tn",
+    ("fp", "others_unanswered"),
+    "no_other_cases",
+    aliases=("tnr", "true_negative_rate", "selectivity"),
+    withholding="hurts",
+)
+NPV = _share(
+    "npv", "tn", ("answered_fn",), "always_predicted", aliases=("negative_predictive_value",), withholding="is_free"
+)
+FALSE_POSITIVE_RATE = _share(
+    "false_positive_rate",
+    "fp",
+    ("tn", "others_unanswered"),
+    "no_other_cases",
+    higher_is_better=False,
+    aliases=("fpr", "false_alarm_rate", "fall_out"),
+    withholding="is_free",
+)
+FALSE_NEGATIVE_RATE = _share(
+    "false_negative_rate",
+    "fn",
+    ("tp",),
+    "no_true_cases",
+    higher_is_better=False,
+    aliases=("fnr", "miss_rate"),
+    withholding="hurts",
+)
+F1 = _f_score("f1", 1, aliases=("f1_score", "f_score", "f_measure"))
+ACCURACY = Share(
+    id="accuracy", top=("right",), rest={"wrong": 1}, tasks=SINGLE_LABEL, aliases=("acc",), withholding="hurts"
+)
+NO_ANSWER_RATE = Share(
+    id="no_answer_rate", top=("unanswered",), rest={"answered": 1}, higher_is_better=False, withholding="hurts"
+)
 GROUP_RATES = (
-    Share(id="base_rate", top=("tp", "fn"), rest={"fp": 1, "tn": 1}, of_class=True),
-    Share(id="selection_rate", top=("tp", "fp"), rest={"fn": 1, "tn": 1}, of_class=True),
+    Share(id="base_rate", top=("tp", "fn"), rest={"fp": 1, "tn": 1, "others_unanswered": 1}, of_class=True),
+    Share(id="selection_rate", top=("tp", "fp"), rest={"fn": 1, "tn": 1, "others_unanswered": 1}, of_class=True),
 )
 
 
@@ -126,38 +172,68 @@ def _balanced_accuracy(totals: Totals) -> Floats:
 
 def _beyond_chance(totals: Totals) -> Floats:
     # Summed by class, so that a rare class is not lost in the difference of two squares of the total.
-    return _sum(totals.tp * totals.tn - totals.fp * totals.fn)
+    return _sum(totals.tp * totals.unclaimed - totals.fp * totals.fn)
 
 
 def _mcc(totals: Totals) -> Floats:
-    true, said = _sum(totals.actual * (totals.fp + totals.tn)), _sum(totals.predicted * (totals.fn + totals.tn))
+    """No answer counts as one more kind of answer."""
+    true = _sum(totals.actual * (totals.fp + totals.unclaimed))
+    said = _sum(totals.predicted * (totals.fn + totals.unclaimed)) + totals.unanswered * totals.answered
     return np.clip(ratio(_beyond_chance(totals), np.sqrt(true) * np.sqrt(said)), -1, 1)
 
 
 def _kappa(totals: Totals) -> Floats:
-    room = _sum(totals.actual * (totals.fn + totals.tn))
+    room = _sum(totals.actual * (totals.fn + totals.unclaimed))
     return np.clip(ratio(_beyond_chance(totals), room), -1, 1)
 
 
-def _likelihood_ratio(name: str, top: Share, bottom: Share, why: str, higher_is_better: bool) -> OfTotals:
-    return OfTotals(
-        id=name,
-        compute=lambda totals: ratio(top.compute(totals), bottom.compute(totals)),
-        why=why,
-        higher_is_better=higher_is_better,
-        most=np.inf,
-        of_class=True,
-    )
+def _likelihood_ratio(name: str, top: Share, bottom: Share, why: str, **more: Any) -> OfTotals:
+    def compute(totals: Totals) -> Floats:
+        return ratio(top.compute(totals), bottom.compute(totals))
+
+    return OfTotals(id=name, compute=compute, why=why, most=np.inf, of_class=True, **more)
 
 
-def _restated(name: str, right: Share, wrong: Share, share: float, why: str) -> OfTotals:
+def _restated(metric: Share, right: Share, wrong: Share, share: float) -> OfTotals:
     """Bayes' rule: how often one answer is right where its class makes up `share` of cases."""
 
     def compute(totals: Totals) -> Floats:
         rightly = share * right.compute(totals)
         return ratio(rightly, rightly + (1 - share) * wrong.compute(totals))
 
-    return OfTotals(id=name, compute=compute, why=why, of_class=True)
+    return OfTotals(
+        id=f"{metric.id}_at_prevalence",
+        compute=compute,
+        why=metric.why,
+        of_class=True,
+        aliases=tuple(f"{alias}_at_prevalence" for alias in metric.aliases),
+        depends_on=frozenset({"prevalence"}),
+        withholding="is_free",
+    )
+
+
+def _averages(share: Share) -> list[Metric]:
+    def named(family: str, *choices: Choice) -> dict[str, Any]:
+        names = (share.id, *share.aliases)
+        return {
+            "id": f"{family}_{share.id}",
+            "aliases": (*(f"{family}_{name}" for name in share.aliases), *(f"{name}_{family}" for name in names)),
+            "depends_on": share.depends_on | set(choices),
+            "withholding": share.withholding,
+        }
+
+    over_classes: tuple[Choice, ...] = ("background", "averaged_classes")
+    return [
+        OfTotals(compute=partial(_macro, share), average="macro", why="class_absent", **named("macro", *over_classes)),
+        OfTotals(
+            compute=partial(_weighted, share),
+            average="weighted",
+            why="no_true_cases",
+            **named("weighted", *over_classes),
+        ),
+        OfTotals(compute=partial(_micro, share), average="micro", why=share.why, **named("micro", "background")),
+        OfLabelSets(compute=partial(share.compute, otherwise=0.0), **named("samples")),
+    ]
 
 
 def _log_loss(probabilities: Floats, truly: Bools) -> Floats:
@@ -171,62 +247,125 @@ def top_k(k: int, scores: Floats, truly: Bools) -> Floats:
     return np.asarray(np.clip((k - (scores > own).sum(0)) / (scores == own).sum(0), 0, 1))
 
 
+_OF_THE_WHOLE_TABLE = (
+    OfTotals(
+        id="balanced_accuracy",
+        compute=_balanced_accuracy,
+        average="macro",
+        tasks=SINGLE_LABEL,
+        aliases=("bacc", "balanced_acc"),
+        depends_on=frozenset({"averaged_classes"}),
+        withholding="hurts",
+    ),
+    OfTotals(
+        id="mcc",
+        compute=_mcc,
+        why="one_class_or_answer",
+        least=-1,
+        tasks=SINGLE_LABEL,
+        aliases=("matthews", "matthews_corrcoef", "matthews_correlation"),
+    ),
+    OfTotals(
+        id="kappa",
+        compute=_kappa,
+        why="one_class",
+        least=-1,
+        tasks=SINGLE_LABEL,
+        aliases=("cohen_kappa", "cohens_kappa"),
+    ),
+    _likelihood_ratio(
+        "positive_likelihood_ratio", RECALL, FALSE_POSITIVE_RATE, "no_false_alarms", aliases=("plr", "lr_plus")
+    ),
+    _likelihood_ratio(
+        "negative_likelihood_ratio",
+        FALSE_NEGATIVE_RATE,
+        SPECIFICITY,
+        "none_cleared",
+        higher_is_better=False,
+        aliases=("nlr", "lr_minus"),
+    ),
+    OfLabelSets(
+        id="hamming_loss",
+        compute=lambda case: case.wrong / case.total,
+        higher_is_better=False,
+        aliases=("hamming",),
+        withholding="hurts",
+    ),
+)
+_OF_SCORES = (
+    OfRanking(
+        id="roc_auc",
+        compute=lambda steps: steps.placement,
+        aliases=("auc", "auroc", "auc_roc", "roc_auc_score", "c_statistic"),
+        depends_on=frozenset({"background", "averaged_classes"}),
+    ),
+    OfRanking(
+        id="average_precision",
+        compute=lambda steps: PRECISION.compute(steps.totals),
+        aliases=("ap", "auprc", "pr_auc", "auc_pr"),
+        depends_on=frozenset({"positive", "background", "averaged_classes"}),
+    ),
+    OfScores(
+        id="log_loss",
+        compute=_log_loss,
+        higher_is_better=False,
+        most=np.inf,
+        tasks=SINGLE_LABEL,
+        aliases=("cross_entropy", "nll"),
+    ),
+    OfScores(
+        id="brier",
+        compute=lambda probabilities, truly: ((probabilities - truly) ** 2).sum(0),
+        higher_is_better=False,
+        most=2,
+        tasks=SINGLE_LABEL,
+        aliases=("brier_score",),
+    ),
+    Metric(
+        id="ece",
+        higher_is_better=False,
+        tasks=SINGLE_LABEL,
+        aliases=("calibration_error", "expected_calibration_error"),
+        depends_on=frozenset({"positive"}),
+    ),
+    *(
+        OfScores(
+            id=f"top_{k}_accuracy",
+            compute=partial(top_k, k),
+            needs_probabilities=False,
+            fewest_classes=k + 1,
+            tasks=("multiclass",),
+            aliases=(f"top_{k}",),
+        )
+        for k in (2, 5)
+    ),
+)
+
+
 @cache
 def catalogue(beta: float | None = None, prevalence: float | None = None) -> dict[str, Metric]:
     """In the order of the report. F-beta and the restated figures exist only when asked for."""
-    averaged = [PRECISION, RECALL, F1, *([_f_score("f_beta", beta)] if beta else [])]
+    f_beta = [_f_score("f_beta", beta, aliases=("f_beta_score",), depends_on=frozenset({"beta"}))] if beta else []
+    averaged = [PRECISION, RECALL, F1, *f_beta]
     metrics: list[Metric] = [
         ACCURACY,
-        replace(ACCURACY, id="subset_accuracy", tasks=("multilabel",)),
+        replace(ACCURACY, id="subset_accuracy", tasks=("multilabel",), aliases=("exact_match",)),
+        NO_ANSWER_RATE,
         *averaged,
         SPECIFICITY,
-        _share("npv", "tn", "fn", "always_predicted"),
+        NPV,
         FALSE_POSITIVE_RATE,
         FALSE_NEGATIVE_RATE,
-        OfTotals(id="balanced_accuracy", compute=_balanced_accuracy, average="macro", tasks=SINGLE_LABEL),
-        OfTotals(id="mcc", compute=_mcc, why="one_class_or_answer", least=-1, tasks=SINGLE_LABEL),
-        OfTotals(id="kappa", compute=_kappa, why="one_class", least=-1, tasks=SINGLE_LABEL),
-        _likelihood_ratio("positive_likelihood_ratio", RECALL, FALSE_POSITIVE_RATE, "no_false_alarms", True),
-        _likelihood_ratio("negative_likelihood_ratio", FALSE_NEGATIVE_RATE, SPECIFICITY, "none_cleared", False),
-        OfLabelSets(id="hamming_loss", compute=lambda case: case.wrong / case.total, higher_is_better=False),
+        *_OF_THE_WHOLE_TABLE,
+        *(average for share in averaged for average in _averages(share)),
     ]
-    for share in averaged:
-        metrics += [
-            OfTotals(id=f"macro_{share.id}", compute=partial(_macro, share), average="macro", why="class_absent"),
-            OfTotals(
-                id=f"weighted_{share.id}", compute=partial(_weighted, share), average="weighted", why="no_true_cases"
-            ),
-            OfTotals(id=f"micro_{share.id}", compute=partial(_micro, share), average="micro", why=share.why),
-            OfLabelSets(id=f"samples_{share.id}", compute=partial(share.compute, otherwise=0.0)),
-        ]
     if prevalence:
+        wrongly_cleared = replace(FALSE_NEGATIVE_RATE, top=("answered_fn",), rest={"tp": 1, "own_unanswered": 1})
         metrics += [
-            _restated("precision_at_prevalence", RECALL, FALSE_POSITIVE_RATE, prevalence, "never_predicted"),
-            _restated("npv_at_prevalence", SPECIFICITY, FALSE_NEGATIVE_RATE, 1 - prevalence, "always_predicted"),
+            _restated(PRECISION, RECALL, FALSE_POSITIVE_RATE, prevalence),
+            _restated(NPV, SPECIFICITY, wrongly_cleared, 1 - prevalence),
         ]
-    metrics += [
-        OfRanking(id="roc_auc", compute=lambda steps: steps.placement),
-        OfRanking(id="average_precision", compute=lambda steps: PRECISION.compute(steps.totals)),
-        OfScores(id="log_loss", compute=_log_loss, higher_is_better=False, most=np.inf, tasks=SINGLE_LABEL),
-        OfScores(
-            id="brier",
-            compute=lambda probabilities, truly: ((probabilities - truly) ** 2).sum(0),
-            higher_is_better=False,
-            most=2,
-            tasks=SINGLE_LABEL,
-        ),
-        Metric(id="ece", higher_is_better=False, tasks=SINGLE_LABEL),
-        *(
-            OfScores(
-                id=f"top_{k}_accuracy",
-                compute=partial(top_k, k),
-                needs_probabilities=False,
-                fewest_classes=k + 1,
-                tasks=("multiclass",),
-            )
-            for k in (2, 5)
-        ),
-    ]
+    metrics += _OF_SCORES
     return {metric.id: metric for metric in metrics}
 
 

@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from reportgen.core.cases import Cases
+from reportgen.core.cases import NO_ANSWER, Cases
 from reportgen.core.result import Example, LabelPair, Matrix
 from reportgen.core.table import Table, amount, ratio
 
@@ -19,7 +19,9 @@ def matrix(table: Table | None) -> Matrix:
         return Matrix([])
     names = table.cases.classes
     cells = zip(table.truth.tolist(), table.prediction.tolist(), table.mass.weights.tolist(), strict=True)
-    return Matrix([(names[truth], names[said], amount(weight)) for truth, said, weight in cells])
+    return Matrix(
+        [(names[truth], None if said == NO_ANSWER else names[said], amount(weight)) for truth, said, weight in cells]
+    )
 
 
 def overview(table: Table | None) -> list[list[float]]:
@@ -27,8 +29,9 @@ def overview(table: Table | None) -> list[list[float]]:
     if table is None or table.cases.sets or table.classes <= WHOLE_MATRIX:
         return []
     size = min(table.classes, OVERVIEW)
-    rows, columns = (codes.astype(np.int64) * size // table.classes for codes in (table.truth, table.prediction))
-    # A mistake inside one block would otherwise be drawn as a right answer.
+    answers = np.where(table.is_unanswered, table.truth, table.prediction)
+    rows, columns = (codes.astype(np.int64) * size // table.classes for codes in (table.truth, answers))
+    # A mistake inside one block, or no answer, would otherwise be drawn as a right answer.
     shown = table.is_right | (rows != columns)
     blocks = np.bincount(rows * size + columns, table.mass.weights * shown, size * size).reshape(size, size)
     shares: list[list[float]] = (
@@ -46,7 +49,7 @@ def label_pairs(table: Table | None) -> list[LabelPair]:
     missed_together: Counter[tuple[int, int]] = Counter()
     added_together: Counter[tuple[int, int]] = Counter()
     swapped: Counter[tuple[int, int]] = Counter()
-    cells = np.flatnonzero(table.per_cell.wrong >= 2)
+    cells = np.flatnonzero((table.per_cell.wrong >= 2) & ~table.is_unanswered)
     for truth, said, weight in zip(
         *(part[cells].tolist() for part in (table.truth, table.prediction, table.mass.weights)), strict=True
     ):
@@ -85,6 +88,8 @@ def examples(cases: Cases, number: int) -> list[Example]:
         place = np.zeros(len(cases.classes), np.intp)
         place[list(scores.of)] = range(len(scores.of))
         stated = strength = scores.values[place[wrong.prediction], rows]
+    unanswered = wrong.prediction == NO_ANSWER
+    stated, strength = (np.where(unanswered, np.nan, values) for values in (stated, strength))
     order = np.argsort(-strength, kind="stable")
     if cases.task == "binary":
         is_alarm = wrong.prediction[order] == cases.positive
@@ -97,6 +102,7 @@ def examples(cases: Cases, number: int) -> list[Example]:
             cases.names(wrong.prediction[row]),
             None if np.isnan(stated[row]) else float(stated[row]),
             {name: str(cells[index] or "")[:200] for name, cells in shown.items()},
+            bool(unanswered[row]),
         )
         for index, row in enumerate(chosen)
     ]

@@ -7,7 +7,7 @@ import msgspec
 
 from reportgen.settings import Colour, Section
 
-FORMAT = 1
+FORMAT = 2
 Task = Literal["binary", "multiclass", "multilabel"]
 Outcome = Literal["better", "worse", "unclear"]
 Severity = Literal["serious", "caution", "note"]
@@ -51,13 +51,18 @@ class Change(Frozen, frozen=True):
 
 
 class Counts(Frozen, frozen=True):
-    """One class against the rest. `cases` is how many truly have it, without weights."""
+    """One class against the rest. `cases` is how many truly have it, without weights.
+
+    Its own cases without a valid answer are among `fn`. Those of other classes are in neither `fp` nor `tn`.
+    """
 
     tp: Amount
     fn: Amount
     fp: Amount
     tn: Amount
     cases: int
+    unanswered: Amount = 0
+    others_unanswered: Amount = 0
 
     @property
     def actual(self) -> Amount:
@@ -69,11 +74,15 @@ class Counts(Frozen, frozen=True):
 
     @property
     def others(self) -> Amount:
-        return self.fp + self.tn
+        return self.fp + self.tn + self.others_unanswered
+
+    @property
+    def wrongly_cleared(self) -> Amount:
+        return max(self.fn - self.unanswered, 0)
 
 
 class Overall(Frozen, frozen=True):
-    """tp, fn and fp add up all classes but the background."""
+    """tp, fn and fp add up the classes of the micro averages. `unanswered` cases are among the wrong ones."""
 
     total: Amount
     right: Amount
@@ -84,10 +93,12 @@ class Overall(Frozen, frozen=True):
     lucky: float
     """The right answers expected if the same answers were shuffled."""
     unlabelled: Amount = 0
+    unanswered: Amount = 0
 
 
 class Matrix(Frozen, frozen=True):
-    cells: list[tuple[str, str, Amount]]
+    cells: list[tuple[str, str | None, Amount]]
+    """Truth, prediction and count. A prediction of None is no valid answer."""
 
 
 class Measured(Frozen, frozen=True):
@@ -98,6 +109,10 @@ class Measured(Frozen, frozen=True):
     per_class: dict[str, Metrics]
     counts: dict[str, Counts]
     overall: Overall | None
+
+    @property
+    def true_classes(self) -> list[str]:
+        return [name for name, counts in self.counts.items() if counts.actual]
 
 
 class Group(Frozen, frozen=True):
@@ -195,11 +210,20 @@ class Trade(Frozen, frozen=True):
     old_cost: float | None = None
 
 
+class Doubt(Frozen, frozen=True):
+    """Why the outcome is not the deciding metric's own: another figure opposes it, or cases could explain its gain."""
+
+    why: Literal["opposed", "class_opposed", "withheld", "missing"]
+    metric: str | None = None
+    label: str | None = None
+    cases: int = 0
+
+
 class Comparison(Frozen, frozen=True):
     paired: bool
     fixed: int | None
     broken: int | None
-    outcome: Outcome
+    outcome: Outcome | Literal["mixed"]
     metrics: dict[str, Change]
     name: str
     basis: str
@@ -215,6 +239,20 @@ class Comparison(Frozen, frozen=True):
     removed: list[str]
     trade: Trade | None = None
     only_in_old: int = 0
+    old_blank: int = 0
+    """The baseline's cases without a prediction."""
+    vanished: list[str] = []
+    """Classes in the baseline's truth and not in this test's."""
+    shared_classes: int | None = None
+    """Where the two tests have other classes: how many the averages of both run over."""
+    restated: bool = False
+    """A stored result's figures were worked out again to match this report's settings."""
+    same_input: bool = False
+    default_cut: bool = False
+    """ROC AUC decides because nobody chose where either release's scores become answers."""
+    replaced: str | None = None
+    """The metric that would have decided, could it have been tested."""
+    doubt: Doubt | None = None
 
 
 class Gate(Frozen, frozen=True):
@@ -236,6 +274,8 @@ class Gate(Frozen, frozen=True):
     failing: list[str] = []
     not_judged: list[str] = []
     why: str | None = None
+    affected: int = 0
+    """The cases that `why` is about, where the test itself is at fault."""
 
 
 class Finding(Frozen, frozen=True):
@@ -278,6 +318,7 @@ class Example(Frozen, frozen=True):
     prediction: list[str]
     confidence: float | None
     shown: dict[str, str]
+    unanswered: bool = False
 
 
 class LabelPair(Frozen, frozen=True):
@@ -310,6 +351,13 @@ class Reading(Frozen, frozen=True):
     notes: list[Note]
     weighted: bool = False
     duplicate_ids: int = 0
+    no_answer: dict[str, int] = {}
+    """Judged cases without a valid answer: `blank` ones, and `invalid` ones outside the declared classes."""
+
+    @property
+    def without_prediction(self) -> int:
+        """Cases with a truth and a blank or absent prediction, whether counted as wrong or left out."""
+        return self.no_answer.get("blank", 0) + self.left_out.get("no_prediction", 0)
 
 
 class About(Frozen, frozen=True):
@@ -360,6 +408,10 @@ class Evaluation(Frozen, frozen=True, kw_only=True):
     reading: Reading
     style: Style = Style()
     threshold: float | None = None
+    default_cut: bool = False
+    averages_over: Literal["truth", "truth_and_answers"] = "truth_and_answers"
+    """Which classes the averages run over. The default is what results in format 1 were made with."""
+    averages_over_every_answer: dict[str, float] = {}
     background: str | None = None
     beta: float | None = None
     prevalence: float | None = None

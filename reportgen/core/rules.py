@@ -1,6 +1,7 @@
 """Release criteria as users write them, and the names of metrics in other settings."""
 
 import re
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 from reportgen.core.metrics import GROUP_RATES, Metric, OfRanking, Share, catalogue
@@ -9,7 +10,7 @@ from reportgen.settings import Settings
 
 PARTS = ("low", "high", "gap", "change", "change_low", "change_high")
 _RULE = re.compile(
-    r"""\s* (?P<metric>\w+) (?:\.(?P<part>\w+))? (?:\[(?P<label>.+)\])? (?:\.(?P<late_part>\w+))? \s*
+    r"""\s* (?P<metric>\w+(?:[-\ ]\w+)*) (?:\.(?P<part>\w+))? (?:\[(?P<label>.+)\])? (?:\.(?P<late_part>\w+))? \s*
         (?:@(?P<column>.+?))? \s* (?P<operator>[<>]=?) \s*
         (?P<bound>[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?) \s* (?P<percent>%)? \s*""",
     re.VERBOSE,
@@ -26,16 +27,43 @@ class Rule:
     operator: str
     bound: float
 
-    def on(self, column: str | None) -> "Rule":
-        return replace(self, column=column)
+    @property
+    def is_change(self) -> bool:
+        return self.part.startswith("change")
+
+    def among(self, columns: Collection[str]) -> "Rule":
+        """With its column spelt as the data spell it. Letter case matters only where it tells two columns apart."""
+        typed = " ".join((self.column or "").split())
+        if not typed or typed in columns:
+            return replace(self, column=typed or None)
+        return replace(self, column=next(name for name in columns if name.casefold() == typed.casefold()))
 
 
-def named_metric(name: str, settings: Settings, where: str) -> Metric:
-    known = catalogue(settings.beta, settings.prevalence)
-    if name in known:
-        return known[name]
-    needs = " It needs --beta." if "f_beta" in name else " It needs --prevalence." if "at_prevalence" in name else ""
-    raise InputError(f"{where}: there is no metric {quoted(name)}.{needs or did_you_mean(name, known)}")
+def _spelling(name: str) -> str:
+    """ROC-AUC, roc_auc and rocauc are one name."""
+    return re.sub(r"[-_ ]", "", name.casefold())
+
+
+def named_metric(name: str, settings: Settings, where: str, also: Iterable[Metric] = ()) -> Metric:
+    metrics = [*catalogue(settings.beta, settings.prevalence).values(), *also]
+    known = {own: metric for metric in metrics for own in (metric.id, *metric.aliases)}
+    spelling = _spelling(name)
+    if found := next((metric for own, metric in known.items() if _spelling(own) == spelling), None):
+        return found
+    hint = did_you_mean(name, known)
+    if "fbeta" in spelling and not settings.beta:
+        hint = " It needs --beta."
+    elif "atprevalence" in spelling and not settings.prevalence:
+        hint = " It needs --prevalence."
+    raise InputError(f"{where}: there is no metric {quoted(name)}.{hint}")
+
+
+def chosen_primary(settings: Settings) -> str | None:
+    return named_metric(settings.primary, settings, "--primary").id if settings.primary else None
+
+
+def chosen_headline(settings: Settings) -> list[str]:
+    return [named_metric(name, settings, "--headline").id for name in settings.headline]
 
 
 def _parse(text: str, settings: Settings) -> Rule:
@@ -47,8 +75,7 @@ def _parse(text: str, settings: Settings) -> Rule:
             "or 'f1.change>=-0.01', in quotes."
         )
     part, label, column = match["part"] or match["late_part"] or "value", match["label"], match["column"]
-    rates = {rate.id: rate for rate in GROUP_RATES} if column else {}
-    metric = rates.get(match["metric"]) or named_metric(match["metric"], settings, where)
+    metric = named_metric(match["metric"], settings, where, GROUP_RATES if column else ())
     bound = float(match["bound"]) / (100 if match["percent"] else 1)
     if part not in (*PARTS, "value"):
         raise InputError(f"{where}: there is no .{part}.{did_you_mean(part, PARTS)} Choose from {', '.join(PARTS)}.")
@@ -59,7 +86,7 @@ def _parse(text: str, settings: Settings) -> Rule:
     if part.startswith("change"):
         if not (settings.baseline or settings.baseline_prediction or settings.baseline_score):
             raise InputError(f"{where} needs a baseline: --baseline, --baseline-prediction or --baseline-score.")
-        if (label and column) or metric.id in rates:
+        if (label and column) or metric in GROUP_RATES:
             raise InputError(f"{where}: a change is measured for a metric of one class or of each group, not both.")
     if abs(bound) > metric.most - min(metric.least, 0):
         raise InputError(f"{where}: {metric.id} is at most {metric.most:g}. For a percentage, write {bound:g}%.")
@@ -70,10 +97,6 @@ def _parse(text: str, settings: Settings) -> Rule:
 
 def rules_of(settings: Settings) -> list[Rule]:
     """Also checks every other metric name in the settings, so that a slip stops the run before any work."""
-    for flag, names in (
-        ("--primary", [settings.primary] if settings.primary else []),
-        ("--headline", settings.headline),
-    ):
-        for name in names:
-            named_metric(name, settings, flag)
+    chosen_primary(settings)
+    chosen_headline(settings)
     return [_parse(text, settings) for text in settings.gate]

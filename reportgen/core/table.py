@@ -1,12 +1,14 @@
 """A sparse confusion table, and the per-class totals that every label metric is a function of."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
+from typing import Any
 
 import numpy as np
 
-from reportgen.core.cases import Cases, LabelSets
+from reportgen.core.cases import NO_ANSWER, Cases, LabelSets
 from reportgen.core.result import Amount
 from reportgen.core.tally import Bools, Codes, Floats, Mass, tally
 
@@ -22,9 +24,18 @@ def amount(value: float | Floats) -> Amount:
     return int(number) if number.is_integer() else number
 
 
+_CELLS = ("tp", "fn", "fp", "tn", "right", "wrong")
+_PER_CLASS = ("tp", "fn", "fp", "own_unanswered")
+_PARTS = (*_PER_CLASS, "right", "wrong", "unanswered")
+
+
 @dataclass(frozen=True)
 class Totals:
-    """tp, fn and fp are (..., classes); right and wrong are (..., 1). Leading axes hold draws or thresholds."""
+    """tp, fn and fp are (..., classes); right and wrong are (..., 1). Leading axes hold draws or thresholds.
+
+    A case without an answer is wrong. It is a miss for its own class, and for any other it is neither a false alarm
+    nor rightly cleared. Where every case has an answer, the two parts that count such cases are a plain 0.
+    """
 
     tp: Floats
     fn: Floats
@@ -32,6 +43,11 @@ class Totals:
     right: Floats
     wrong: Floats
     averaged: Bools
+    """The classes of macro and weighted averages."""
+    in_pool: Bools | bool = True
+    """The classes of micro averages."""
+    unanswered: Floats | float = 0.0
+    own_unanswered: Floats | float = 0.0
 
     @cached_property
     def total(self) -> Floats:
@@ -46,34 +62,62 @@ class Totals:
         return self.tp + self.fp
 
     @cached_property
+    def unclaimed(self) -> Floats:
+        """Cases of other classes that were not given this one."""
+        return self._without_dust(self.total - self.actual - self.fp)
+
+    @cached_property
     def tn(self) -> Floats:
-        rest = self.total - self.actual - self.fp
-        # Fractional weights leave rounding dust where there are no true negatives.
-        return np.where(rest > self.total * 1e-13, rest, 0.0)
+        return self._less(self.unclaimed, self.others_unanswered)
+
+    @property
+    def others_unanswered(self) -> Floats | float:
+        if not np.any(self.unanswered):
+            return 0.0
+        return self._without_dust(np.subtract(self.unanswered, self.own_unanswered))
+
+    @property
+    def answered(self) -> Floats:
+        return self._less(self.total, self.unanswered)
+
+    @property
+    def answered_fn(self) -> Floats:
+        return self._less(self.fn, self.own_unanswered)
+
+    def _less(self, whole: Floats, part: Floats | float) -> Floats:
+        return self._without_dust(whole - part) if np.any(part) else whole
+
+    def _without_dust(self, difference: Floats) -> Floats:
+        """Fractional weights leave rounding dust where a difference should be 0."""
+        return np.where(difference > self.total * 1e-13, difference, 0.0)
 
     @staticmethod
     def of_class(tp: Floats, fn: Floats, fp: Floats, tn: Floats) -> "Totals":
         return Totals(tp, fn, fp, tp + tn, fn + fp, np.ones(1, bool))
 
+    @staticmethod
+    def stacked(blocks: Sequence["Totals"]) -> "Totals":
+        return blocks[0]._changed(_PARTS, lambda part: np.concatenate([getattr(block, part) for block in blocks]))
+
     def only(self, label: int) -> "Totals":
         column = np.s_[..., label : label + 1]
-        return Totals(self.tp[column], self.fn[column], self.fp[column], self.right, self.wrong, self.averaged[column])
+        one = self._changed(_PER_CLASS, lambda part: getattr(self, part)[column])
+        return replace(one, averaged=self.averaged[column], in_pool=True)
 
     def pooled(self) -> "Totals":
-        tp, fn, fp = (part.sum(-1, keepdims=True, where=self.averaged) for part in (self.tp, self.fn, self.fp))
+        tp, fn, fp = (part.sum(-1, keepdims=True, where=self.in_pool) for part in (self.tp, self.fn, self.fp))
         return Totals(tp, fn, fp, self.right, self.wrong, np.ones(1, bool))
 
     def row(self, index: int) -> "Totals":
-        tp, fn, fp, right, wrong = (part[index] for part in self._parts)
-        return Totals(tp, fn, fp, right, wrong, self.averaged)
+        return self._changed(_PARTS, lambda part: getattr(self, part)[index])
 
     def plus(self, other: "Totals", times: Floats | float = 1.0) -> "Totals":
-        tp, fn, fp, right, wrong = (a + times * b for a, b in zip(self._parts, other._parts, strict=True))
-        return Totals(tp, fn, fp, right, wrong, self.averaged)
+        """`other` holds pseudo-cases, which always get an answer."""
+        return self._changed(_PARTS, lambda part: getattr(self, part) + times * getattr(other, part))
 
-    @property
-    def _parts(self) -> tuple[Floats, Floats, Floats, Floats, Floats]:
-        return self.tp, self.fn, self.fp, self.right, self.wrong
+    def _changed(self, parts: Sequence[str], change: Callable[[str], Floats]) -> "Totals":
+        arrays: dict[str, Any] = {part: change(part) for part in parts if np.ndim(getattr(self, part))}
+        return replace(self, **arrays)
 
 
 class _Adder:
@@ -116,10 +160,11 @@ class Table:
         """For tp, fn and fp: which cells count towards which class."""
         if self.cases.sets is None:
             right, wrong = np.flatnonzero(self.is_right), np.flatnonzero(~self.is_right)
+            claims = np.flatnonzero(~self.is_right & ~self.is_unanswered)
             return {
                 "tp": (right, self.truth[right]),
                 "fn": (wrong, self.truth[wrong]),
-                "fp": (wrong, self.prediction[wrong]),
+                "fp": (claims, self.prediction[claims]),
             }
         true, said = (self.cases.sets.members(codes) for codes in (self.truth, self.prediction))
         true_keys, said_keys = (cells * self.classes + labels for cells, labels in (true, said))
@@ -141,14 +186,38 @@ class Table:
         return [_Adder(cells, labels, self.classes) for cells, labels in self.memberships.values()]
 
     @cached_property
+    def is_unanswered(self) -> Bools:
+        unanswered: Bools = self.prediction == NO_ANSWER
+        return unanswered
+
+    @cached_property
+    def _in_foreground(self) -> Bools:
+        in_foreground: Bools = np.arange(self.classes) != self.cases.background
+        return in_foreground
+
+    @cached_property
+    def is_true_class(self) -> Bools:
+        found, missed, _ = self._adders
+        return np.isin(np.arange(self.classes), np.concatenate([found.used, missed.used]))
+
+    @cached_property
     def averaged(self) -> Bools:
-        """Averages run over the classes that occur, bar the background."""
-        occurs = np.zeros(self.classes, bool)
-        for adder in self._adders:
-            occurs[adder.used] = True
-        if self.cases.background is not None:
-            occurs[self.cases.background] = False
-        return occurs
+        """Averages run over the classes that occur in the truth, bar the background."""
+        chosen = self.is_true_class & self._in_foreground
+        if self.cases.averaged_over is not None:
+            chosen &= [name in self.cases.averaged_over for name in self.cases.classes]
+        return chosen
+
+    @cached_property
+    def in_pool(self) -> Bools:
+        """An answer outside the true classes is already a miss, unless its case may have nothing to find."""
+        may_have_nothing = self.cases.sets is not None or self.cases.background is not None
+        return self._in_foreground if may_have_nothing else self.is_true_class
+
+    @cached_property
+    def answers_only_true_classes(self) -> bool:
+        """For one label a case."""
+        return bool(np.isin(self.prediction, self.truth).all())
 
     @property
     def work(self) -> int:
@@ -158,7 +227,11 @@ class Table:
     def add_up(self, weights: Floats) -> Totals:
         tp, fn, fp = (adder(weights) for adder in self._adders)
         right, wrong = (weights.sum(-1, keepdims=True, where=cells) for cells in (self.is_right, ~self.is_right))
-        return Totals(tp, fn, fp, right, wrong, self.averaged)
+        totals = Totals(tp, fn, fp, right, wrong, self.averaged, self.in_pool)
+        if not self.is_unanswered.any():
+            return totals
+        unanswered, add_misses = weights * self.is_unanswered, self._adders[1]
+        return replace(totals, unanswered=unanswered.sum(-1, keepdims=True), own_unanswered=add_misses(unanswered))
 
     @cached_property
     def totals(self) -> Totals:
@@ -176,7 +249,8 @@ class Table:
     def per_cell(self) -> Totals:
         """Multi-label: each cell's own numbers of labels found, missed, added and rightly left off."""
         tp, fn, fp = (np.bincount(c, minlength=len(self.truth)).astype(float) for c, _ in self.memberships.values())
-        return Totals.of_class(tp, fn, fp, self.classes - tp - fn - fp)
+        tn = np.where(self.is_unanswered, 0.0, self.classes - tp - fn - fp)
+        return replace(Totals.of_class(tp, fn, fp, tn), wrong=self.classes - tp - tn)
 
     @cached_property
     def chance(self) -> Totals:
@@ -184,10 +258,15 @@ class Table:
         seen = self.totals
         tp = seen.actual * seen.predicted / seen.total
         size = int(max(self.truth.max(), self.prediction.max())) + 1
-        true, said = (np.bincount(codes, self.mass.weights, size) for codes in (self.truth, self.prediction))
+        answered, weights = ~self.is_unanswered, self.mass.weights
+        true, said = (
+            np.bincount(self.truth, weights, size),
+            np.bincount(self.prediction[answered], weights[answered], size),
+        )
         right = true @ said / seen.total
         fn, fp, wrong = (np.maximum(rest, 0) for rest in (seen.actual - tp, seen.predicted - tp, seen.total - right))
-        return Totals(tp, fn, fp, right, wrong, self.averaged)
+        own_unanswered = seen.actual * seen.unanswered / seen.total
+        return replace(seen, tp=tp, fn=fn, fp=fp, right=right, wrong=wrong, own_unanswered=own_unanswered)
 
     @cached_property
     def typical_weight(self) -> float:
@@ -199,9 +278,13 @@ class Table:
 
         Sampling may go by the truth or by the prediction, so an empty cell takes the heavier of its row and column.
         """
+        weights = self._weights_by_cell() if self.mass.weighted else dict.fromkeys(_CELLS, np.ones(1))
+        # A pseudo-case is no answer only for the rate of those.
+        parts = {"answered_fn": weights["fn"], "others_unanswered": 0 * weights["tn"]}
+        return weights | parts | {"answered": weights["right"], "unanswered": weights["wrong"]}
+
+    def _weights_by_cell(self) -> dict[str, Floats]:
         seen, squares, typical = self.totals, self.squares, self.typical_weight
-        if not self.mass.weighted:
-            return dict.fromkeys(("tp", "fn", "fp", "tn", "right", "wrong"), np.ones(1))
 
         def weight(*cells: str) -> Floats:
             return ratio(sum(getattr(squares, c) for c in cells), sum(getattr(seen, c) for c in cells), typical)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from reportgen.core.result import Evaluation, Release
+from reportgen.core.result import Evaluation, Metrics, Release
 
 MOST_RELEASES = 12
 
@@ -27,6 +27,14 @@ def first_run(result: Evaluation, earlier: Evaluation | None) -> Evaluation:
     return replace(result, about=replace(result.about, date=date), trend=[])
 
 
+def _comparable_figures(release: Evaluation, result: Evaluation) -> Metrics:
+    from reportgen.core.alike import Question, as_asked_now  # It needs numpy, which naming a release does not.
+
+    question = Question(result.positive, result.background, result.beta, result.prevalence, result.reading)
+    figures = result.metrics if release is result else as_asked_now(release, question).figures.metrics
+    return {metric: figures[metric] for metric in (*result.headline, result.primary) if metric in figures}
+
+
 def trend(result: Evaluation, stored: Iterable[Evaluation]) -> list[Release]:
     """Releases of the same model and question, up to this one. A release that was run again keeps its first place."""
     question = (result.about.model, result.positive, result.task == "multilabel")
@@ -35,13 +43,12 @@ def trend(result: Evaluation, stored: Iterable[Evaluation]) -> list[Release]:
     latest = {release_key(one): one for one in [*runs, result]}
     first_date = {release_key(one): one.about.date for one in [result, *reversed(runs)]}
     order = sorted(latest, key=lambda key: (first_date[key], natural_order(latest[key].about.model_version or "")))
-    shown = list(dict.fromkeys([*result.headline, result.primary]))
     releases = [
         Release(
             latest[key].about.model_version,
             first_date[key],
             latest[key].cases,
-            {metric: latest[key].metrics[metric] for metric in shown if metric in latest[key].metrics},
+            _comparable_figures(latest[key], result),
             latest[key] is result,
         )
         for key in order[: order.index(release_key(result)) + 1][-MOST_RELEASES:]

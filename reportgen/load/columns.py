@@ -79,13 +79,14 @@ def is_indicator(source: Source, column: str) -> bool:
 
 
 def id_columns(source: Source, free: Collection[str]) -> list[str]:
-    """Named like an id, with mostly distinct values, which rules out a model_id."""
-    found = [
+    """Named id, or like an id and with mostly distinct values, which rules out a model_id."""
+    if plain := [column for column in free if column.casefold() == "id" and any(source.sample[column])]:
+        return plain
+    return [
         c
         for c in free
         if ID_WORDS & set(words(c)) and not role_of(c) and 2 * len(set(source.sample[c])) >= len(source.sample[c])
     ]
-    return [column for column in found if column.casefold() == "id"] or found
 
 
 def _twins(source: Source) -> dict[str, str]:
@@ -261,7 +262,9 @@ def find_roles(source: Source, settings: Settings, known_labels: Collection[str]
     ids = id_columns(source, free) if settings.id is None and source.has_rows else []
     roles.id = given["id"] or (ids[0] if len(ids) == 1 else None)
     roles.count = _count_column(source, free, roles) if settings.count is None else given["count"]
-    roles.split = _split_column(source, free) if settings.split is None else given["split"]
+    # Slicing by the split column does not make its training rows a test.
+    dividing = [*free, *slices, *filter(None, [given["fold"]])]
+    roles.split = _split_column(source, dividing) if settings.split is None else given["split"]
     roles.weight, roles.fold, roles.slices, roles.notes = given["weight"], given["fold"], slices, notes
     if settings.examples or (settings.show and settings.examples is None):
         roles.shown = list(

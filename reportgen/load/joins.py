@@ -66,6 +66,7 @@ def _join_column(answers: Source, truths: Source, settings: Settings) -> tuple[s
     ours, theirs = id_columns(answers, answers.sample), id_columns(truths, truths.sample)
     by_folded = {column.casefold(): column for column in truths.sample}
     shared = {column: by_folded[column.casefold()] for column in answers.sample if column.casefold() in by_folded}
+    shared |= {column: column for column in shared if column in truths.sample}
     keys = [column for column in shared if column in ours] or [
         column
         for column, other in shared.items()
@@ -148,6 +149,13 @@ def _refuse_doubtful_header(answers: Source, truths: Source, settings: Settings)
             )
 
 
+def _is_in_the_answers(name: str, answers: Source, truths: Source) -> bool:
+    """The exact name in either file wins over another letter case."""
+    if name in answers.sample or name in truths.sample:
+        return name in answers.sample
+    return name.casefold() in map(str.casefold, answers.sample)
+
+
 def with_truth(answers: Source, truths: Source, settings: Settings) -> tuple[Source, Settings]:
     """The joined table, and the settings with its columns named."""
     _refuse_doubtful_header(answers, truths, settings)
@@ -157,7 +165,7 @@ def with_truth(answers: Source, truths: Source, settings: Settings) -> tuple[Sou
     extra = [
         truths.column(name, "neither have the predictions")
         for name in others
-        if name and name != NONE and name.casefold() not in map(str.casefold, answers.sample)
+        if name and name != NONE and not _is_in_the_answers(name, answers, truths)
     ]
     ours = answers.whole(list(answers.sample))
     theirs = truths.whole(list(dict.fromkeys([*renamed, *extra, *(keys[1:] if keys else truths.sample)])))

@@ -1,7 +1,9 @@
 """What the distinct texts in the truth and prediction columns mean, and which class is looked for."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 
 from reportgen.core.result import Note
 from reportgen.core.trend import natural_order
@@ -14,13 +16,17 @@ from reportgen.load.vocabulary import (
     clean,
     counterpart,
     is_fraction,
+    is_missing,
     is_number,
     yes_or_no,
 )
 from reportgen.settings import Settings
 
 Meaning = dict[str, str | None]
-"""From a cell's text to its class, or to None where it is missing."""
+"""From a cell's text to its class, or to None where it is missing. A text that is not there is no valid answer."""
+BLANK, INVALID = -1, -2
+"""The codes of a missing label, and of an answer outside the declared classes."""
+CLOSING_PUNCTUATION = " .,;:!?…。！？"
 
 
 def in_order(labels: Iterable[str]) -> list[str]:
@@ -80,8 +86,7 @@ def _refuse_joined(labels: set[str]) -> None:
 
 
 def _refuse_strangers(true: set[str], said: set[str], settings: Settings) -> None:
-    is_declared = true | said <= {clean(label) for label in settings.classes}
-    if not true or not said or is_declared or (len(true | said) == 2 and counterpart(min(true)) in said):
+    if not true or not said or (len(true | said) == 2 and counterpart(min(true)) in said):
         return
     if not true & said or (len(true) == len(said) == 2 and true != said and not settings.exact_labels):
         example = f"{in_order(said - true)[0]}={in_order(true - said)[0]}"
@@ -89,7 +94,7 @@ def _refuse_strangers(true: set[str], said: set[str], settings: Settings) -> Non
             f"The true labels ({listed(in_order(true), 6)}) "
             f"and the predicted ones ({listed(in_order(said), 6)}) do not match. Check --truth and --prediction, "
             f"or match them up with --rename OLD=NEW, such as --rename {quoted(example)}. "
-            "If they really are different classes, list them all with --classes."
+            "If they really differ, list the classes with --classes; any other answer then counts as wrong."
         )
 
 
@@ -117,16 +122,53 @@ def _cleaned(texts: Iterable[str], settings: Settings) -> Meaning:
     return meaning
 
 
+def _loose_key(label: str, is_yes_no: bool, settings: Settings) -> str:
+    key = label if settings.exact_labels else label.casefold().rstrip(CLOSING_PUNCTUATION).removeprefix("label_")
+    return str(yes_or_no(key)) if is_yes_no and yes_or_no(key) is not None else key
+
+
+def _among_declared(texts: Iterable[str], settings: Settings, notes: list[Note]) -> Meaning:
+    """Answers that are a declared class, or loosely exactly one, or missing. The rest are left out."""
+    declared, renamed = set(map(clean, settings.classes)), renames(settings)
+    absent = {"", *map(clean, settings.missing)}
+    key = partial(_loose_key, is_yes_no=all(yes_or_no(label) is not None for label in declared), settings=settings)
+    uses = Counter(map(key, declared))
+    loosely = {key(label): label for label in declared if uses[key(label)] == 1}
+    meaning: Meaning = {}
+    respelt = {}
+    for text in texts:
+        label = "" if clean(text) in absent else renamed.get(clean(text), clean(text))
+        if label in declared:
+            meaning[text] = label
+        elif label and key(label) in loosely:
+            meaning[text] = respelt[label] = loosely[key(label)]
+        elif is_missing(label):
+            meaning[text] = None
+    if respelt:
+        notes.append(Note("respelt", {"pairs": [list(pair) for pair in sorted(respelt.items())][:5]}))
+    return meaning
+
+
+def _refuse_if_none_is_declared(texts: Collection[str], said: Meaning, settings: Settings) -> None:
+    if len(said) < len(texts) and not _labels(said):
+        raise InputError(
+            f"No prediction ({listed(in_order(set(texts) - said.keys()), 6)}) is one of --classes "
+            f"({listed(settings.classes, 6)}). Check --prediction, or match them up with --rename OLD=NEW."
+        )
+
+
 def settle(
     truth: Iterable[str],
-    prediction: Iterable[str],
+    prediction: Collection[str],
     settings: Settings,
     like: Sequence[str],
     notes: list[Note],
     single: bool = True,
 ) -> tuple[Meaning, Meaning]:
     """`like` are the classes of a file already read, whose spelling this one takes."""
-    true, said = _cleaned(truth, settings), _cleaned(prediction, settings)
+    true = _cleaned(truth, settings)
+    said = _among_declared(prediction, settings, notes) if settings.classes else _cleaned(prediction, settings)
+    _refuse_if_none_is_declared(prediction, said, settings)
     every = _labels(true) | _labels(said)
     declared = {*map(clean, settings.classes), clean(settings.background or ""), *renames(settings).values()}
     doubtful = sorted(label for label in every - declared if label.casefold() in MISSING_WORDS)
@@ -142,6 +184,8 @@ def settle(
             {text: None if label in doubtful else label for text, label in own.items()} for own in (true, said)
         )
     true = _respelt(true, _spellings(_labels(true), like))
+    if _labels(true) <= set(map(clean, settings.classes)) and settings.classes:
+        return true, said  # The user has said what the classes are, so nothing about them is in doubt.
     spellings = {old: new for old, new in sorted(_spellings(_labels(said), _labels(true)).items()) if old != new}
     if spellings:
         notes.append(Note("respelt", {"pairs": [list(pair) for pair in spellings.items()][:5]}))
@@ -150,7 +194,7 @@ def settle(
         _refuse_lookalikes(_labels(true) | _labels(said))
     if single and not settings.exact_labels:
         _refuse_joined(_labels(true) | _labels(said))
-    if single:
+    if single and not settings.classes:
         _refuse_strangers(_labels(true), _labels(said), settings)
     return true, said
 
@@ -158,7 +202,9 @@ def settle(
 def class_list(labels: Collection[str], settings: Settings) -> list[str]:
     declared = list(dict.fromkeys(map(clean, settings.classes)))
     if declared and (others := set(labels) - set(declared)):
-        raise InputError(f"The data holds labels that --classes does not list: {listed(in_order(others))}.")
+        raise InputError(
+            f"The truth or the scores have labels that --classes does not list: {listed(in_order(others))}."
+        )
     if len(labels) > limits.CLASSES:
         raise InputError(f"There are more than the limit of {limits.CLASSES:,} classes. Is the truth an id column?")
     return declared or in_order(labels)

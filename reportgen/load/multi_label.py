@@ -9,7 +9,7 @@ import numpy as np
 
 from reportgen.core.cases import Cases, Coded, LabelSets, Scores, reaches
 from reportgen.core.result import Note
-from reportgen.core.tally import Codes, chunks
+from reportgen.core.tally import Codes, chunks, recode
 from reportgen.errors import InputError, listed, quoted
 from reportgen.load import labels as label_rules
 from reportgen.load import scores as score_rules
@@ -101,6 +101,27 @@ def _predicted_sets(scores: Scores, threshold: float, codes: dict[tuple[int, ...
     return said
 
 
+def _set_codes(
+    column: Coded,
+    lists: list[list[str]],
+    numbers: dict[str, int | None],
+    codes: dict[tuple[int, ...], int],
+    blank_is_empty: bool,
+) -> Codes:
+    """`numbers` has each valid label's class number, or None for a label that means nothing."""
+
+    def code(text: str, labels: list[str]) -> int:
+        if not blank_is_empty and not text.startswith(LIST_MARK) and numbers.get(text, 0) is None:
+            return label_rules.BLANK
+        if not all(label in numbers for label in labels):
+            return label_rules.INVALID
+        members = {number for label in labels if (number := numbers[label]) is not None}
+        return codes.setdefault(tuple(sorted(members)), len(codes))
+
+    lookup = np.array([code(*cell) for cell in zip(column.values, lists, strict=True)], np.int32)
+    return recode(column.codes, lookup)
+
+
 def multi_label_cases(
     rows: Rows, roles: Roles, answers: Answers, settings: Settings, like: Sequence[str], notes: list[Note]
 ) -> Cases:
@@ -141,9 +162,9 @@ def multi_label_cases(
     codes: dict[tuple[int, ...], int] = {}
     coded = []
     for column, own, meaning in zip(columns, lists, meanings, strict=False):
-        numbers = {text: place[label] for text, label in meaning.items() if label is not None}
-        sets = (tuple(sorted({numbers[item] for item in cell if item in numbers})) for cell in own)
-        coded.append(np.array([codes.setdefault(labels, len(codes)) for labels in sets], np.int32)[column.codes])
+        numbers = {text: None if label is None else place[label] for text, label in meaning.items()}
+        # A list has a way of its own to say "no labels". Labels with a separator have only the blank.
+        coded.append(_set_codes(column, own, numbers, codes, blank_is_empty=bool(settings.label_separator)))
 
     scores = threshold = None
     if named:
@@ -162,9 +183,17 @@ def multi_label_cases(
         notes.append(Note("predictions_kept", {"threshold": settings.threshold}))
     # Sets are numbered in sorted order, so that the seeded draws do not depend on the order of rows.
     ordered = sorted(codes)
-    renumbered = np.full(len(codes) + 1, -1, np.int32)
+    renumbered = np.array([*range(len(codes)), label_rules.INVALID, label_rules.BLANK], np.int32)
     renumbered[[codes[labels] for labels in ordered]] = np.arange(len(codes))
     truth, said = (renumbered[column] for column in coded)
     return Cases(
-        "multilabel", classes, truth, said, rows.mass, scores=scores, threshold=threshold, sets=LabelSets(ordered)
+        "multilabel",
+        classes,
+        truth,
+        said,
+        rows.mass,
+        scores=scores,
+        threshold=threshold,
+        default_cut=not answers.prediction and settings.threshold is None,
+        sets=LabelSets(ordered),
     )

@@ -9,6 +9,9 @@ from reportgen.core.tally import Codes
 from reportgen.load.joins import places_in, repeats
 from reportgen.load.reader import Judged, Read
 
+SELDOM_BY_CHANCE = 0.6
+"""An unrelated test of two classes can be found, in order, within one that is twice as long."""
+
 
 def _truth_in_terms_of(new: Cases, old: Cases) -> Codes:
     """The old truth in the new codes."""
@@ -17,14 +20,36 @@ def _truth_in_terms_of(new: Cases, old: Cases) -> Codes:
     return truth
 
 
+def _missing(old: Cases, shared: Codes) -> int:
+    return old.mass.cases - old.mass.take(shared).cases
+
+
+def _unpaired(name: str, basis: str, new: Cases, old: Cases, shared: Codes) -> Baseline:
+    """Two tests that mostly overlap are one test, from which cases can be missing. Other tests merely differ."""
+    is_same_test = 2 * len(shared) >= min(new.mass.size, old.mass.size)
+    return Baseline(name, basis, old, missing=_missing(old, shared) if is_same_test else 0)
+
+
 def _paired(name: str, basis: str, new: Cases, old: Cases, ours: Codes, theirs: Codes) -> Baseline:
     same = _truth_in_terms_of(new, old)[theirs] == new.truth[ours]
     if basis == "position" and not same.all():
         return Baseline(name, "other_truth", old)
+    if len(same) < ENOUGH_SHARED * new.mass.size:
+        return _unpaired(name, "few_shared", new, old, theirs[same])
     ours, theirs = ours[same], theirs[same]
     if len(ours) < ENOUGH_SHARED * new.mass.size:
-        return Baseline(name, "few_shared" if len(same) < ENOUGH_SHARED * new.mass.size else "other_truth", old)
-    return Baseline(name, basis, old, Pair.of(new if len(ours) == new.mass.size else new.take(ours), old.take(theirs)))
+        return _unpaired(name, "other_truth", new, old, theirs)
+    pair = Pair.of(new if len(ours) == new.mass.size else new.take(ours), old.take(theirs))
+    return Baseline(name, basis, old, pair, _missing(old, theirs))
+
+
+def _by_truths_alone(name: str, new: Cases, old: Cases) -> Baseline:
+    """Without ids, truths that follow the baseline's in order, with gaps, are its test with rows left out."""
+    if SELDOM_BY_CHANCE * old.mass.size < new.mass.size < old.mass.size:
+        remaining = iter(_truth_in_terms_of(new, old).tolist())
+        if all(truth in remaining for truth in new.truth.tolist()):
+            return Baseline(name, "rows_left_out", old, missing=old.mass.size - new.mass.size)
+    return Baseline(name, "other_truth", old)
 
 
 def _places(judged: Judged) -> Codes:
@@ -48,12 +73,14 @@ def across_files(name: str, new: Read, old: Read) -> Baseline:
         return Baseline(name, "counts", before.cases)
     if now.ids is not None and before.ids is not None and not now.ids.equals(before.ids):
         if repeats(now.ids) or repeats(before.ids):
-            return Baseline(name, "repeated_ids", before.cases)
+            return _unpaired(
+                name, "repeated_ids", now.cases, before.cases, np.flatnonzero(places_in(before.ids, now.ids) >= 0)
+            )
         places = places_in(now.ids, before.ids)
         return _paired(name, "id", now.cases, before.cases, np.flatnonzero(places >= 0), places[places >= 0])
     if now.ids is not None and before.ids is not None:
         rows = np.arange(len(now.ids))
         return _paired(name, "id", now.cases, before.cases, rows, rows)
     if _rows_read(now) != _rows_read(before):
-        return Baseline(name, "other_truth", before.cases)
+        return _by_truths_alone(name, now.cases, before.cases)
     return by_row(name, "position", now, before)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import msgspec
-import numpy as np
 import pyarrow as pa
 
 from reportgen.core.cases import Cases
@@ -13,12 +12,14 @@ from reportgen.core.result import Note
 from reportgen.core.tally import Codes
 from reportgen.errors import InputError, quoted
 from reportgen.load import groups, limits, matrices
+from reportgen.load.cells import LIST_MARK
 from reportgen.load.columns import Answers, Roles, find_roles
 from reportgen.load.joins import id_keys
 from reportgen.load.multi_label import is_multi_label, labels_in, multi_label_cases
 from reportgen.load.rows import Rows, Wanted, read_rows
 from reportgen.load.single_label import single_label_cases
 from reportgen.load.source import Source
+from reportgen.load.unanswered import keep_judged
 from reportgen.load.vocabulary import clean, is_missing, is_number
 from reportgen.settings import NONE, Settings
 
@@ -31,6 +32,7 @@ class Judged:
     rows: Codes | None
     ids: pa.Array | None
     left_out: dict[str, int]
+    no_answer: dict[str, int]
     notes: list[Note]
 
 
@@ -52,7 +54,7 @@ def _refuse_many_classes(column: str, distinct: int) -> None:
 
 
 def _no_limit(distinct: int) -> None:
-    """Sets of labels and numbers still to be binned may all differ."""
+    """Sets of labels, answers outside the declared classes and numbers still to be binned may all differ."""
 
 
 def _wanted(source: Source, roles: Roles, settings: Settings, is_multi: bool, keep_order: bool) -> Wanted:
@@ -61,7 +63,10 @@ def _wanted(source: Source, roles: Roles, settings: Settings, is_multi: bool, ke
         name for name in (roles.truth, *(own.prediction for own in releases)) if name and name not in roles.indicators
     ]
     texts: dict[str, Callable[[int], None]] = {
-        name: _no_limit if is_multi else partial(_refuse_many_classes, name) for name in labels
+        name: _no_limit
+        if is_multi or (settings.classes and name != roles.truth)
+        else partial(_refuse_many_classes, name)
+        for name in labels
     }
     numbers = {name: own.scores.vector_length for own in releases for name in own.numbers}
     for name in (*roles.slices, *filter(None, (roles.split, roles.fold))):
@@ -73,21 +78,32 @@ def _wanted(source: Source, roles: Roles, settings: Settings, is_multi: bool, ke
             texts.setdefault(name, _no_limit if may_be_binned else partial(groups.refuse_many_groups, name))
     cells = list(dict.fromkeys([*filter(None, [roles.id]), *roles.shown]))
     # With a separator, two blank cells are a case with no labels, unless the rest of the row is blank too.
-    others = (
-        [name for name in source.sample if name not in texts] if settings.label_separator and source.has_rows else []
-    )
-    if others and not (cells or numbers):
-        texts[others[0]] = _no_limit
-    keep_blank = bool(settings.label_separator) and not others
+    keep_blank = bool(settings.label_separator) and (source.sample.keys() <= texts.keys() or not source.has_rows)
     return Wanted(
         texts, roles.indicators, numbers, cells, roles.twins, roles.count, roles.weight, keep_order, keep_blank
     )
 
 
+def _witness(source: Source, wanted: Wanted) -> str | None:
+    """The fullest column that is not read already."""
+    members = {column for family in wanted.indicators.values() for column in family.values()}
+    used = {*wanted.texts, *members, *wanted.numbers, *wanted.cells, *wanted.twins, wanted.count, wanted.weight}
+    filled = {name: sum(map(bool, cells)) for name, cells in source.sample.items() if name not in used and any(cells)}
+    return max(filled, key=filled.__getitem__, default=None)
+
+
+def _read_rows(source: Source, wanted: Wanted) -> Rows:
+    """Rows that looked empty may be cases with blank labels. Only a file that has some pays for a second look."""
+    rows = read_rows(source, wanted)
+    if source.skipped_rows and (witness := _witness(source, wanted)):
+        return read_rows(source, replace(wanted, witness=witness))
+    return rows
+
+
 def _roles_and_rows(source: Source, settings: Settings, keep_order: bool) -> tuple[Roles, Rows, bool]:
     roles = find_roles(source, settings)
     is_multi = is_multi_label(source, roles, settings)
-    rows = read_rows(source, _wanted(source, roles, settings, is_multi, keep_order))
+    rows = _read_rows(source, _wanted(source, roles, settings, is_multi, keep_order))
     # The first rows may not show every class, and score columns are found by their classes' names.
     texts = [text for name in (roles.truth, roles.answers.prediction) if name for text in rows.texts[name].values]
     is_wider = len(source.sample) > len(rows.texts) + len(rows.cells) + bool(roles.count)
@@ -95,7 +111,7 @@ def _roles_and_rows(source: Source, settings: Settings, keep_order: bool) -> tup
     if labels and (settled := find_roles(source, settings, labels)) != roles:
         wanted = _wanted(source, settled, settings, is_multi, keep_order)
         if wanted.numbers.keys() != rows.numbers.keys() or not wanted.texts.keys() <= rows.texts.keys():
-            rows = read_rows(source, wanted)
+            rows = _read_rows(source, wanted)
         roles = settled
     return roles, rows, is_multi
 
@@ -117,29 +133,23 @@ def _judged(
     fold = groups.grouped(rows.texts[roles.fold], roles.fold, rows.mass, 0) if roles.fold else None
     cases = replace(cases, slices=slices, fold=fold, shown={name: rows.cells[name] for name in roles.shown})
     ids = id_keys(rows.cells[roles.id]) if roles.id else None
-    unanswered = (
-        cases.unscored if cases.prediction is None else cases.prediction < 0 if cases.prediction.min() < 0 else None
-    )
-    if unanswered is None and cases.truth.min() >= 0:
-        return Judged(cases, None, ids, {}, notes)
-    untrue = cases.truth < 0
-    unanswered = np.zeros_like(untrue) if unanswered is None else unanswered
-    reasons = {
-        "no_truth": untrue & ~unanswered,
-        "no_prediction": unanswered & ~untrue,
-        "no_labels": untrue & unanswered,
-    }
-    kept = np.flatnonzero(~(untrue | unanswered))
-    if not len(kept):
-        raise InputError("No row has both a truth and a prediction or score.")
-    left_out = {reason: rows.mass.take(mask).cases for reason, mask in reasons.items() if mask.any()}
-    return Judged(cases.take(kept), kept, ids and ids.take(kept), left_out, notes)
+    column = answers.prediction or answers.numbers[0]
+    # Among real lists, a null says outright that there was no answer.
+    has_lists = column in rows.texts and any(text.startswith(LIST_MARK) for text in rows.texts[column].values)
+    is_outright = has_lists and column not in roles.indicators
+    kept = keep_judged(cases, settings.blank or ("wrong" if is_outright else None), quoted(column))
+    kept_ids = ids if ids is None or kept.rows is None else ids.take(kept.rows)
+    return Judged(kept.cases, kept.rows, kept_ids, kept.left_out, kept.no_answer, notes)
 
 
 def following(settings: Settings, cases: Cases) -> Settings:
     """The settings for other rows or another release, which must ask the same question as these cases."""
     positive = None if cases.positive is None else cases.classes[cases.positive]
     return msgspec.structs.replace(settings, positive=positive)
+
+
+def baseline_threshold(settings: Settings) -> float | None:
+    return settings.threshold if settings.baseline_threshold is None else settings.baseline_threshold
 
 
 def _columns_note(roles: Roles) -> Note:
@@ -183,13 +193,14 @@ def read(source: Source, settings: Settings, keep_order: bool = False, like: Seq
     same, classes = following(settings, judged.cases), judged.cases.classes
     baseline = None
     if roles.baseline:
-        # A threshold is for scores, and the last release may have labels alone.
-        own = same if roles.baseline.numbers else msgspec.structs.replace(same, threshold=None)
+        own = msgspec.structs.replace(same, threshold=baseline_threshold(settings))
         baseline = _judged(rows, roles, roles.baseline, own, is_multi, classes)
     bare = replace(roles, slices=[], fold=None, shown=[], id=None)
+    # A model is often not run on its training rows, which is no failure to answer.
+    on_training = msgspec.structs.replace(same, blank="skip")
     return Read(
         replace(judged, left_out=left_out, notes=notes + judged.notes),
         baseline,
-        _judged(trained, bare, roles.answers, same, is_multi, classes).cases if trained else None,
+        _judged(trained, bare, roles.answers, on_training, is_multi, classes).cases if trained else None,
         is_counts=bool(roles.count) or not source.has_rows,
     )

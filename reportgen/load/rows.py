@@ -11,6 +11,7 @@ from reportgen.core.tally import Bools, Codes, Floats, Mass, Tally, add, narrow,
 from reportgen.errors import InputError, quoted
 from reportgen.load import cells, limits
 from reportgen.load.source import Source
+from reportgen.load.vocabulary import clean, yes_or_no
 
 
 @dataclass
@@ -26,6 +27,8 @@ class Wanted:
     weight: str | None = None
     keep_order: bool = False
     keep_blank: bool = False
+    witness: str | None = None
+    """A column read only to tell a case whose labels are blank from an empty row."""
 
 
 @dataclass(frozen=True)
@@ -60,25 +63,34 @@ def distinct_rows(marked: Bools) -> tuple[Codes, Bools]:
     return indices, marked.T[first]
 
 
+def _writes_zeros(source: Source, column: str) -> bool:
+    return any(yes_or_no(clean(cell)) == 0 for cell in source.sample[column])
+
+
 def _label_lists(
     source: Source, batch: pa.RecordBatch, rows: Sequence[int], family: dict[str, str]
 ) -> tuple[Codes, list[str]]:
     """Indicator columns, coded as if each row had listed its labels."""
     marked = np.empty((len(family), batch.num_rows), bool)
+    # Where zeros are written out, a row of blanks says nothing. Elsewhere a blank is how 0 is written.
+    is_silent = np.full(batch.num_rows, any(_writes_zeros(source, column) for column in family.values()))
     for place, column in enumerate(family.values()):
         complain = source.complaint(batch, column, rows)
         values = cells.numbers(batch[column], complain, source.decimal_comma)
         marked[place] = values == 1
+        is_silent &= np.isnan(values)
         if (is_odd := ~(marked[place] | (values == 0) | np.isnan(values))).any():
             raise complain(int(is_odd.argmax()), "is neither 0 nor 1, as the rest of that column is")
     indices, distinct = distinct_rows(marked)
     labels = np.array(list(family), object)
-    return indices, [cells.LIST_MARK + cells.LIST_MARK.join(labels[row]) for row in distinct]
+    texts = [cells.LIST_MARK + cells.LIST_MARK.join(labels[row]) for row in distinct]
+    return (np.where(is_silent, len(texts), indices), [*texts, ""]) if is_silent.any() else (indices, texts)
 
 
 def read_rows(source: Source, wanted: Wanted) -> Rows:
     members = [column for family in wanted.indicators.values() for column in family.values()]
     columns = list(dict.fromkeys([*wanted.texts, *members, *wanted.numbers, *wanted.cells, *wanted.twins]))
+    columns += [wanted.witness] if wanted.witness else []
     vocabularies = {name: _Vocabulary() for name in (*wanted.texts, *wanted.indicators)}
     # A bytearray grows in place, where joining arrays at the end would hold every score twice.
     numbers = {name: bytearray() for name in wanted.numbers}

@@ -97,7 +97,7 @@ def from_confidence(values: Floats, prediction: Codes, positive: int | None, col
         raise InputError(
             f"The confidence in {quoted(column)} must lie between 0 and 1. To leave it out, add --score none."
         )
-    values = np.clip(values, 0, 1)
+    values = np.where(prediction < 0, np.nan, np.clip(values, 0, 1))  # No answer, so nothing to be sure of.
     if positive is None:
         return Scores(values, (), "confidence")
     return Scores(np.where(prediction == positive, values, _complement(values)), (positive,), "probability")
@@ -131,7 +131,8 @@ def threshold_for(scores: Scores, settings: Settings) -> float | None:
         return {"probability": 0.5, "logit": 0.0}.get(scores.scale)
     if scores.scale == "probability" and not 0 <= settings.threshold <= 1:
         raise InputError(
-            f"--threshold is {settings.threshold:g}, but the scores are read as probabilities, from 0 to 1."
+            f"The threshold is {settings.threshold:g}, but the scores are read as probabilities, from 0 to 1. "
+            "Check --threshold, and any --baseline-threshold."
         )
     return settings.threshold
 

@@ -1,4 +1,4 @@
-"""Rows with one label each, as Cases. A code of -1 marks a missing truth or prediction."""
+"""Rows with one label each, as Cases. Negative codes mark a missing truth, and a missing or invalid prediction."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,9 +20,8 @@ from reportgen.settings import Settings
 
 def _codes(column: Coded, meaning: label_rules.Meaning, classes: Sequence[str]) -> Codes:
     place = {label: index for index, label in enumerate(classes)}
-    return recode(
-        column.codes, narrow([place.get(meaning.get(text) or "", -1) for text in column.values], len(classes))
-    )
+    codes = {text: place.get(label or "", label_rules.BLANK) for text, label in meaning.items()}
+    return recode(column.codes, narrow([codes.get(text, label_rules.INVALID) for text in column.values], len(classes)))
 
 
 def _leave_out(answers: Answers, columns: list[str], why: str, notes: list[Note]) -> None:
@@ -126,13 +125,15 @@ def single_label_cases(
         _codes(Coded(key, c.values), meaning, every)
         for key, c, meaning in zip(cells.keys, columns, meanings, strict=False)
     ]
-    is_complete = np.all([key >= 0 for key in keys], axis=0)
-    if not is_complete.any():
+    is_judged = keys[0] >= 0
+    if settings.blank == "skip":
+        is_judged &= keys[-1] != label_rules.BLANK
+    if not is_judged.any() or not (settings.blank or (keys[-1][is_judged] != label_rules.BLANK).any()):
         raise InputError(
             f"No row has {'both a truth and a prediction' if answers.prediction else 'a truth'} in {listed(names)}."
         )
-    occurring = [every[code] for code in np.unique([key[is_complete] for key in keys])]
-    sizes = dict(zip(every, np.bincount(keys[0][is_complete], cells.mass.weights[is_complete]).tolist(), strict=False))
+    occurring = [every[code] for code in np.unique([key[is_judged] for key in keys]) if code >= 0]
+    sizes = dict(zip(every, np.bincount(keys[0][is_judged], cells.mass.weights[is_judged]).tolist(), strict=False))
 
     named = score_rules.score_labels(answers, occurring, settings) if answers.numbers and not answers.confidence else []
     if answers.scores.unused:
@@ -176,12 +177,8 @@ def single_label_cases(
 
 
 def _with_scores(cases: Cases, scores: Scores | None, settings: Settings, notes: list[Note]) -> Cases:
-    if settings.threshold is not None and (scores is None or cases.task != "binary"):
-        raise InputError(
-            "--threshold needs two classes and a score for the positive one. Name that column with --score."
-        )
     if scores is None or cases.prediction is not None:
-        if settings.threshold is not None:
+        if settings.threshold is not None and scores:
             notes.append(Note("predictions_kept", {"threshold": settings.threshold}))
         return replace(cases, scores=scores)
     threshold = score_rules.threshold_for(scores, settings) if cases.task == "binary" else None
@@ -193,5 +190,6 @@ def _with_scores(cases: Cases, scores: Scores | None, settings: Settings, notes:
         cases,
         scores=scores,
         threshold=threshold,
+        default_cut=settings.threshold is None,
         prediction=score_rules.predictions(scores, len(cases.classes), threshold),
     )

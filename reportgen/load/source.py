@@ -46,6 +46,8 @@ class Source:
     has_rows: bool = True
     """False where an engine hands over tallies."""
     expected_rows: int = 0
+    skipped_rows: bool = False
+    """Whether a read has passed over rows that were blank, or a header, in all of its columns."""
     progress: Callable[[float], None] = lambda share: None
 
     def batches(self, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
@@ -84,6 +86,7 @@ class Source:
             start += batch.num_rows
             self.progress(start / max(self.expected_rows, start, 1))
             if batch.num_rows and (junk := _junk(batch, keep_blank)).any():
+                self.skipped_rows = True
                 batch, rows = batch.filter(~junk), (np.flatnonzero(~junk) + rows[0]).tolist()
             if batch.num_rows:
                 yield batch, rows

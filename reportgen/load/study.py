@@ -1,5 +1,6 @@
 """Everything that the settings name, read into one Study."""
 
+import dataclasses
 import fnmatch
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -14,7 +15,7 @@ from reportgen.errors import InputError, listed, quoted
 from reportgen.load import pairing
 from reportgen.load.joins import repeats, with_truth
 from reportgen.load.opening import opened, opened_file
-from reportgen.load.reader import Judged, Read, following, read
+from reportgen.load.reader import Judged, Read, baseline_threshold, following, read
 from reportgen.load.source import Source
 from reportgen.load.vocabulary import role_of
 from reportgen.settings import NONE, Settings
@@ -40,7 +41,7 @@ def _for_baseline_file(source: Source, settings: Settings, cases: Cases) -> Sett
         **named,
         score=settings.baseline_score or scores,
         slice=tuple(filter(shared, settings.slice)),
-        threshold=settings.threshold if cases.threshold is not None else None,
+        threshold=baseline_threshold(settings),
         held_out=settings.held_out if has_split else None,
         rows=settings.rows if len(source.sample) >= max(map(len, source.sample.values())) else None,
         fold=None,
@@ -97,12 +98,23 @@ def _refuse_other_question(cases: Cases, old: Cases | Evaluation) -> None:
         raise InputError(
             f"The baseline's classes ({listed(old.classes, 6)}) are none of this release's. Match them with --rename."
         )
-    ours = None if cases.positive is None else cases.classes[cases.positive]
-    if isinstance(old, Evaluation) and None not in (ours, old.positive) and ours != old.positive:
-        raise InputError(
-            f"The baseline looked for {quoted(old.positive)} and this report for {quoted(ours)}. "
-            "Set --positive to match."
-        )
+
+
+def _refuse_idle_threshold(threshold: float | None, release: Cases | Evaluation | None, flag: str, scores: str) -> None:
+    can_cut = isinstance(release, Cases) and (release.scores or release.sets) and release.task != "multiclass"
+    if threshold is not None and not can_cut:
+        raise InputError(f"{flag} needs two classes and a score for the positive one. Name that column with {scores}.")
+
+
+def _with_its_reading(baseline: Baseline, earlier: Judged | None, origins: list[InputFile], own: InputFile) -> Baseline:
+    """`origins` are the files that the baseline's answers came from."""
+    if isinstance(baseline.old, Evaluation):
+        blank, origins = baseline.old.reading.without_prediction, baseline.old.reading.inputs[:1]
+    else:
+        assert earlier
+        blank = earlier.no_answer.get("blank", 0) + earlier.left_out.get("no_prediction", 0)
+    same_input = own.sha256 is not None and any(origin.sha256 == own.sha256 for origin in origins)
+    return dataclasses.replace(baseline, blank=blank, same_input=same_input)
 
 
 def _baseline_notes(earlier: Judged) -> list[Note]:
@@ -136,7 +148,12 @@ def load_study(
                 settings.baseline_prediction or settings.baseline_score[0], "columns", main.judged, main.baseline
             )
     judged = main.judged
+    _refuse_idle_threshold(settings.threshold, judged.cases, "--threshold", "--score")
+    _refuse_idle_threshold(
+        settings.baseline_threshold, baseline.old if baseline else None, "--baseline-threshold", "--baseline-score"
+    )
     if baseline:
+        baseline = _with_its_reading(baseline, earlier, inputs, joined.inputs[0])
         _refuse_other_question(judged.cases, baseline.old)
         was_weighted = (
             baseline.old.reading.weighted if isinstance(baseline.old, Evaluation) else baseline.old.mass.weighted
@@ -150,6 +167,7 @@ def load_study(
         notes=judged.notes + (_baseline_notes(earlier) if earlier else []),
         weighted=judged.cases.mass.weighted,
         duplicate_ids=0 if judged.ids is None else repeats(judged.ids),
+        no_answer=judged.no_answer,
     )
     pa.default_memory_pool().release_unused()
     return Study(judged.cases, reading, baseline, main.training)

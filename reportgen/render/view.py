@@ -74,7 +74,7 @@ class View:
                 key=lambda name: counts[name].tp / counts[name].actual,
             ),
             "confusions": lambda most: heapq.nlargest(
-                most, (c for c in result.matrix.cells if c[0] != c[1]), itemgetter(2)
+                most, (c for c in result.matrix.cells if c[1] not in (c[0], None)), itemgetter(2)
             ),
             "class_changes": self._class_changes,
             "label": self.label,

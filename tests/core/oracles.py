@@ -37,7 +37,9 @@ def of_class(truly, flagged, weight):
 def of_labels(truth, said, weight):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        found = _averages(truth, said, weight, ("macro", "weighted", "micro"), None) | {
+        true_classes = np.unique(truth)
+        found = _averages(truth, said, weight, ("macro", "weighted", "micro"), true_classes) | {
+            "no_answer_rate": np.average(said < 0, weights=weight),
             "accuracy": sk.accuracy_score(truth, said, sample_weight=weight),
             "balanced_accuracy": sk.balanced_accuracy_score(truth, said, sample_weight=weight),
             # scikit-learn gives 0 for this 0/0.
@@ -46,6 +48,8 @@ def of_labels(truth, said, weight):
             else np.nan,
             "kappa": sk.cohen_kappa_score(truth, said, sample_weight=weight),
         }
+        if not np.isin(said, true_classes).any():
+            found["micro_precision"] = np.nan  # scikit-learn gives 0 for this 0/0.
         if set(truth) == {0, 1} >= set(said):
             ratios = sk.class_likelihood_ratios(truth, said, sample_weight=weight)
             found |= dict(zip(("positive_likelihood_ratio", "negative_likelihood_ratio"), ratios, strict=True))
@@ -61,7 +65,7 @@ def of_labels(truth, said, weight):
 
 
 def of_label_sets(truth, said, weight):
-    occurring = np.flatnonzero((truth | said).any(0))
+    occurring = np.flatnonzero(truth.any(0))
     return (
         _averages(truth, said, weight, ("macro", "weighted"), occurring)
         | _averages(truth, said, weight, ("micro", "samples"), None)

@@ -25,7 +25,9 @@ def matrix(rows):
         (matrix([[950, 25, 25], [25, 950, 25], [60, 60, 180]]), {"weak_class"}),
         (matrix([[900, 90, 5, 5], [90, 900, 5, 5], [5, 5, 985, 5], [5, 5, 5, 985]]), {"confused_pair"}),
         (counts(450, 50, 50, 450).replace({0: "ham", 1: "spam"}), {"assumed"}),
-        (pd.concat([counts(450, 50, 50, 450), pd.DataFrame({"y_true": [1], "count": [3]})]), {"rows_set_aside"}),
+        (pd.concat([counts(450, 50, 50, 450), pd.DataFrame({"y_pred": [1], "count": [3]})]), {"rows_set_aside"}),
+        (pd.concat([counts(450, 50, 50, 450), pd.DataFrame({"y_true": [1], "count": [3]})]), {"no_answer"}),
+        (matrix([[2400, 1600, 0], [0, 0, 0], [400, 3300, 300]]), {"fixed_answer", "unknown_class"}),
     ],
 )
 def test_findings_are_raised_exactly_when_due_and_can_be_worded(data, expected):

@@ -51,7 +51,7 @@ def test_weka():
         ("Cat,CAT\nDog,cat", {"rename": "CAT=cat"}, ["Cat", "Dog"], 0.5),
         ("C,c\nc,c\nx,x", {"exact_labels": True}, ["C", "c", "x"], 2 / 3),
         ("0,-1\n1,1", {"rename": "-1=0"}, ["0", "1"], 1),
-        ("1,1\nNA,0\n0,null\n0,0", {}, ["0", "1"], 1),
+        ("1,1\nNA,0\n0,null\n0,0", {}, ["0", "1"], 2 / 3),
         ("NA,NA\nEU,EU\nAS,NA", {"exact_labels": True}, ["AS", "EU", "NA"], 2 / 3),
         ("NA,a\na,a\nb,b", {"missing": "NA"}, ["a", "b"], 1),
         ("a,b\nb,b", {"classes": "b,c,a"}, ["b", "c", "a"], 0.5),
@@ -83,7 +83,9 @@ def test_the_positive_class(text, positive, is_guess):
 
 
 def test_every_row_is_accounted_for():
-    reading = of_text("id,y_true,y_pred,w\n1,1,1,1\n2,,1,1\n3,1,,1\n4,,,1\n5,0,0,0\n,,,\n", weight="w").reading
+    reading = of_text(
+        "id,y_true,y_pred,w\n1,1,1,1\n2,,1,1\n3,1,,1\n4,,,1\n5,0,0,0\n,,,\n", weight="w", blank="skip"
+    ).reading
     assert (reading.read, reading.left_out) == (
         5,
         {"zero_weight": 1, "no_truth": 1, "no_prediction": 1, "no_labels": 1},
@@ -199,7 +201,7 @@ def test_unmatched_and_repeated_ids_are_counted_and_never_multiply_rows():
 @pytest.mark.parametrize(
     ("text", "settings"),
     [
-        ("y_true,y_pred\n\"['a', 'b']\",\"['b', 'a']\"\n['a'],[]\n[],\n['c'],\"['b', 'c']\"\n", {}),
+        ("y_true,y_pred\n\"['a', 'b']\",\"['b', 'a']\"\n['a'],[]\n[],[]\n['c'],\"['b', 'c']\"\n", {}),
         ('y_true,y_pred\n"[""a"",""b""]","[""a"",""b""]"\n"[""a""]",[]\n[],[]\n"[""c""]","[""b"",""c""]"\n', {}),
         ("y_true,y_pred\n['a' 'b'],['a' 'b']\n['a'],[]\n[],[]\n['c'],['b' 'c']\n", {}),
         ("y_true,y_pred\na; b,b;a\na,\n,\nc,b;c\n", {"label_separator": ";"}),

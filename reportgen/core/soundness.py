@@ -1,0 +1,99 @@
+"""Whether the test could have failed a gate. Each check returns the cases at fault, or None."""
+
+from collections.abc import Callable
+
+from reportgen.core.metrics import NO_ANSWER_RATE, needs_scores
+from reportgen.core.result import Evaluation
+from reportgen.core.rules import Rule
+from reportgen.settings import Settings
+
+Check = Callable[[Rule, Evaluation, Settings], int | None]
+
+
+def beyond_allowance(missing: int, expected: int, max_missing: float) -> int | None:
+    allowed = max_missing if max_missing >= 1 else max_missing * expected
+    return missing if missing > allowed + 1e-9 else None
+
+
+def _expected(result: Evaluation) -> int:
+    """The cases that belong to the test, judged or not."""
+    return result.cases + sum(result.reading.left_out.get(why, 0) for why in ("no_truth", "no_prediction", "no_labels"))
+
+
+def missing_truths(rule: Rule, result: Evaluation, settings: Settings) -> int | None:
+    lacking = sum(result.reading.left_out.get(why, 0) for why in ("no_truth", "no_labels"))
+    return lacking if lacking > settings.max_unlabelled * _expected(result) + 1e-9 else None
+
+
+def missing_predictions(rule: Rule, result: Evaluation, settings: Settings) -> int | None:
+    left_out, no_answer = result.reading.left_out, result.reading.no_answer
+    lacking = left_out.get("no_prediction", 0) + left_out.get("no_labels", 0)
+    expected = result.cases + lacking
+    if needs_scores(rule.metric):
+        lacking += max(result.cases - (result.scores.cases if result.scores else 0), no_answer.get("blank", 0))
+    elif rule.metric != NO_ANSWER_RATE:
+        lacking += no_answer.get("blank", 0)
+    if rule.metric.withholding == "is_free":
+        lacking += no_answer.get("invalid", 0)
+    return beyond_allowance(lacking, expected, settings.max_missing)
+
+
+def few_cases(rule: Rule, result: Evaluation, settings: Settings) -> int | None:
+    sizes = [result.cases]
+    if rule.is_change and result.comparison:
+        sizes += [result.comparison.cases, result.comparison.old_cases]
+    return min(sizes) if min(sizes) < settings.min_group else None
+
+
+def small_groups(rule: Rule, result: Evaluation, settings: Settings) -> int | None:
+    groups = result.slices[rule.column].values() if rule.column else []
+    not_judged = sum(group.cases for group in groups if group.small)
+    return not_judged if 2 * not_judged > result.cases else None
+
+
+def repeated_ids(rule: Rule, result: Evaluation, settings: Settings) -> int | None:
+    return result.reading.duplicate_ids or None
+
+
+def same_input(rule: Rule, result: Evaluation, settings: Settings) -> int | None:
+    return result.cases if rule.is_change and result.comparison and result.comparison.same_input else None
+
+
+def baseline_repeats_ids(rule: Rule, result: Evaluation, settings: Settings) -> int | None:
+    comparison = result.comparison
+    return comparison.old_cases if rule.is_change and comparison and comparison.basis == "repeated_ids" else None
+
+
+def baseline_cases_missing(rule: Rule, result: Evaluation, settings: Settings) -> int | None:
+    comparison = result.comparison
+    if not rule.is_change or not comparison:
+        return None
+    expected = comparison.old_cases + (comparison.only_in_old if comparison.paired else 0)
+    return beyond_allowance(comparison.only_in_old, expected, settings.max_missing)
+
+
+def baseline_blanks(rule: Rule, result: Evaluation, settings: Settings) -> int | None:
+    """The old model may never have been run on them, and then any new one would look good."""
+    comparison = result.comparison
+    if not rule.is_change or not comparison or rule.metric == NO_ANSWER_RATE:
+        return None
+    return beyond_allowance(comparison.old_blank, comparison.old_cases, settings.max_missing)
+
+
+CHECKS: tuple[Check, ...] = (
+    missing_truths,
+    missing_predictions,
+    few_cases,
+    small_groups,
+    repeated_ids,
+    same_input,
+    baseline_repeats_ids,
+    baseline_cases_missing,
+    baseline_blanks,
+)
+
+
+def flaw(rule: Rule, result: Evaluation, settings: Settings) -> tuple[str, int] | None:
+    """The first check that fails: its name, which templates word, and its cases."""
+    found = ((check.__name__, check(rule, result, settings)) for check in CHECKS)
+    return next(((why, cases) for why, cases in found if cases is not None), None)
