@@ -3,7 +3,6 @@
 import argparse
 import atexit
 import contextlib
-import io
 import logging
 import os
 import sys
@@ -13,8 +12,9 @@ from typing import Any, NoReturn
 
 from msgspec.structs import replace
 
-from reportgen import jobs, outputs, pipeline, workers
+from reportgen import jobs, outputs, pipeline, streams, workers
 from reportgen.errors import BAD_INPUT, FAILED, WRITTEN, InputError, did_you_mean, explained
+from reportgen.protection import Protected
 from reportgen.settings import DECLARED, PRESENTATION, Settings, gather
 from reportgen.version import __version__
 
@@ -27,6 +27,17 @@ GROUPS = {
     "logo": "house style and attachments",
 }
 """Each heading of --help, under the first setting that it covers."""
+
+WAIT = 600
+
+
+class _Once(argparse.Action):
+    """argparse would keep the last value, and drop the first in silence."""
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, value: Any, flag: str | None = None) -> None:
+        if getattr(namespace, self.dest) is not None:
+            raise InputError(f"{flag} takes one value, and is given twice.")
+        setattr(namespace, self.dest, value)
 
 
 def _add_settings(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
@@ -60,6 +71,7 @@ def _parser() -> argparse.ArgumentParser:
         own = commands.add_parser(
             name, help=about, description=about, usage=f"reportgen {name} {argument} [options]", allow_abbrev=False
         )
+        own.register("action", None, _Once)
         own.add_argument("input", metavar=argument, nargs="?" if name == "report" else None)
         return own
 
@@ -73,7 +85,7 @@ def _parser() -> argparse.ArgumentParser:
     batch.add_argument("--workers", type=int, metavar="N", help="worker processes; one for each core by default")
     batch.add_argument("--force", action="store_true", help="also make the reports that are unchanged")
     batch.add_argument(
-        "--wait", type=float, default=600, metavar="SECONDS", help="how long to wait for another run; 600 by default"
+        "--wait", type=float, metavar="SECONDS", help=f"how long to wait for another run; {WAIT} by default"
     )
     return parser
 
@@ -136,22 +148,26 @@ def _report(config: str | None, **given: Any) -> int:
     if settings.input is None:
         raise InputError("Name the predictions file: reportgen report INPUT.")
     settings = replace(settings, output=settings.output or jobs.default_outputs(settings.input))
+    protected = Protected.of([settings], [config])
+    pipeline.refuse_bad_outputs(settings.output, protected)
     drawer = _drawer(settings)
     with _progress(Path(settings.input or "").name) as progress:
-        result = pipeline.assess(settings, progress=progress)
-    return _save(pipeline.Report(result, settings, drawer))
+        result = pipeline.assess(settings, progress=progress).result
+    return _save(pipeline.Report(result, settings, drawer, protected))
 
 
 def _render(config: str | None, input: str, **given: Any) -> int:
     settings = gather(given, config)
     if not (settings.output or settings.charts or settings.tables):
         raise InputError("Name what to write, such as -o report.pdf.")
-    return _save(pipeline.reopened(Path(input), settings, _drawer(settings)))
+    return _save(pipeline.reopened(Path(input), settings, config, _drawer(settings)))
 
 
 def _init(config: str | None, output: list[str] | None, **given: Any) -> int:
     from reportgen.starter import write_settings
 
+    if output and len(output) > 1:
+        raise InputError("-o takes one value here, and is given twice.")
     target = Path(output[0] if output else "reportgen.toml")
     problem = write_settings(gather(given, config), target)
     print(
@@ -161,10 +177,12 @@ def _init(config: str | None, output: list[str] | None, **given: Any) -> int:
     return WRITTEN
 
 
-def _batch(input: str, force: bool, wait: float, **given: Any) -> int:
-    from reportgen.batch import Outcome, run_batch
+def _batch(input: str, force: bool, wait: float | None, **given: Any) -> int:
+    from reportgen.batch.run import load_batch, run_batch
+    from reportgen.batch.state import Outcome
 
-    batch = jobs.read_batch(Path(input))
+    patience = WAIT if wait is None else wait
+    batch = load_batch(Path(input), patience)
     with _bar(len(batch.jobs), "Reports", unit="report") if sys.stderr.isatty() else contextlib.nullcontext() as bar:
 
         def tell(outcome: Outcome) -> None:
@@ -176,9 +194,10 @@ def _batch(input: str, force: bool, wait: float, **given: Any) -> int:
                 )
             sys.stdout.flush()
             if bar is not None:
+                bar.total = max(bar.total, bar.n + 1)  # A vanished input is told too, and is no job.
                 bar.update()
 
-        status = run_batch(batch, max(given["workers"] or workers.cores(), 1), force, wait, tell)
+        status = run_batch(batch, max(given["workers"] or workers.cores(), 1), force, patience, tell)
     print(f"Wrote {os.path.relpath(batch.folder / 'index.html')}")
     return status
 
@@ -203,14 +222,11 @@ def main(words: Sequence[str]) -> int:
 
 def run() -> NoReturn:
     workers.tune_process()
+    streams.make_forgiving()
     logging.basicConfig(format="reportgen: %(message)s")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
     status = main(sys.argv[1:])
-    for stream in (sys.stdout, sys.stderr):
-        with contextlib.suppress(OSError):
-            stream.flush()
+    sys.stdout.flush()
+    sys.stderr.flush()
     # Everything is on the disk, and unloading the libraries would add a fifth to a small run.
     atexit._run_exitfuncs()
     os._exit(status)

@@ -2,13 +2,15 @@
 
 import glob
 import os
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from reportgen import pipeline
 from reportgen.errors import InputError, did_you_mean, quoted
-from reportgen.settings import Settings, checked, from_file, read_toml
+from reportgen.load.handles import is_stream
+from reportgen.protection import Protected, input_paths
+from reportgen.settings import Settings, checked, from_file
 
 INDEX_FILES = ("index.html", "junit.xml", "summary.json")
 KEYS = ("output", "defaults", "report")
@@ -16,14 +18,18 @@ KEYS = ("output", "defaults", "report")
 
 @dataclass(frozen=True)
 class Job:
-    """A pattern that matches no file is a job without settings, which fails while the others run."""
+    """A job without settings fails with its `problem` while the others run. `pattern` is what matched its input."""
 
     name: str
     settings: Settings | None
+    problem: str = ""
+    pattern: Path | None = None
 
     def checked(self) -> Settings:
         if self.settings is None:
-            raise InputError(f"No file matches {self.name}.")
+            raise InputError(self.problem)
+        for path in filter(is_stream, input_paths(self.settings).values()):
+            raise InputError(_not_a_file(path))
         return self.settings
 
 
@@ -32,6 +38,11 @@ class Batch:
     folder: Path
     jobs: list[Job]
     templates: str | None
+    protected: Protected
+
+
+def _not_a_file(path: object) -> str:
+    return f"{path} is a pipe or a device, which a batch could wait on for ever. Save it as a file."
 
 
 def stem(path: str) -> str:
@@ -43,24 +54,30 @@ def default_outputs(path: str) -> tuple[str, ...]:
     return tuple(f"{stem(path)}-report.{suffix}" for suffix in ("pdf", "html", "json"))
 
 
+def _config_of(entry: dict[str, Any], home: Path) -> Path | None:
+    return home / str(entry["config"]) if entry.get("config") else None
+
+
 def _jobs_of(entry: dict[str, Any], defaults: dict[str, Any], home: Path, folder: Path, where: str) -> list[Job]:
     """Inputs are found from the batch file, and outputs go under its output folder."""
-    config = entry.pop("config", None)
-    shared = checked(defaults, None, where) | (from_file(home / str(config)) if config else {})
-    given = shared | checked(entry, None, where)
+    config = _config_of(entry, home)
+    if config and is_stream(str(config)):
+        return [Job(str(entry["config"]), None, _not_a_file(config))]
+    shared = checked(defaults, None, where) | (from_file(config) if config else {})
+    given = shared | checked({key: value for key, value in entry.items() if key != "config"}, None, where)
     if given.get("input", "-") == "-":
         raise InputError(f"{where}It needs an input: a path or a pattern.")
     pattern = os.path.expanduser(given["input"])  # noqa: PTH111
     is_pattern = glob.has_magic(pattern) and not (home / pattern).exists()
     paths = sorted(glob.glob(pattern, root_dir=home, recursive=True)) if is_pattern else [pattern]  # noqa: PTH207
-    jobs = []
+    jobs, matcher = [], home / pattern if is_pattern else None
     for path in paths:
         own = {key: _with_stem(value, stem(path)) for key, value in given.items()} | {"input": path}
         written: dict[str, Any] = {key: own.pop(key) for key in ("charts", "tables") if key in own}
         written["output"] = own.pop("output", None) or default_outputs(path)
         settings = Settings(**checked(own, home) | checked(written, folder))
-        jobs.append(Job(os.path.splitext(written["output"][0])[0], settings))  # noqa: PTH122
-    return jobs or [Job(given["input"], None)]
+        jobs.append(Job(os.path.splitext(written["output"][0])[0], settings, pattern=matcher))  # noqa: PTH122
+    return jobs or [Job(given["input"], None, f"No file matches {given['input']}.", matcher)]
 
 
 def _with_stem(value: Any, name: str) -> Any:
@@ -72,7 +89,7 @@ def _with_stem(value: Any, name: str) -> Any:
 def _refuse_clashes(jobs: list[Job], folder: Path) -> None:
     every = [job.settings for job in jobs if job.settings]
     writers = {(folder / name).resolve(): "the index" for name in INDEX_FILES}
-    inputs = {path.resolve() for settings in every for path in pipeline.input_paths(settings)}
+    inputs = {Path(path).resolve() for settings in every for path in input_paths(settings).values()}
     for settings in every:
         folders = [Path(own, name) for own, name in ((settings.charts, "charts"), (settings.tables, "tables")) if own]
         for path in {path.resolve() for path in (*map(Path, settings.output), *folders)}:
@@ -86,22 +103,24 @@ def _refuse_clashes(jobs: list[Job], folder: Path) -> None:
         raise InputError(f"{clashes[0]} is an input, and {writers[clashes[0]]} would overwrite it.")
 
 
-def read_batch(path: Path) -> Batch:
-    document, home = read_toml(path), path.absolute().parent
+def output_folder(path: Path, document: dict[str, Any]) -> Path:
+    output = document.get("output", "reports")
+    if not isinstance(output, str):
+        raise InputError(f"{path}: output must name a folder.")
+    return path.absolute().parent / Path(output).expanduser()
+
+
+def batch_of(path: Path, document: dict[str, Any]) -> Batch:
+    """`document` is what the batch file at `path` holds."""
+    home, folder = path.absolute().parent, output_folder(path, document)
     for key in document.keys() - KEYS:
         raise InputError(
             f"{path}: there is no top-level key {quoted(key)}.{did_you_mean(key, KEYS)} Shared settings go under "
             "[defaults]."
         )
-    entries, defaults, output = document.get("report"), document.get("defaults", {}), document.get("output", "reports")
-    if not (
-        isinstance(entries, list)
-        and entries
-        and all(isinstance(own, dict) for own in (*entries, defaults))
-        and isinstance(output, str)
-    ):
-        raise InputError(f"{path} needs at least one [[report]] table, and output must name a folder.")
-    folder = home / Path(output).expanduser()
+    entries, defaults = document.get("report"), document.get("defaults", {})
+    if not (isinstance(entries, list) and entries and all(isinstance(own, dict) for own in (*entries, defaults))):
+        raise InputError(f"{path} needs at least one [[report]] table.")
     templates = checked(defaults, home, f"{path}, [defaults]: ").get("templates")
     jobs = [
         job
@@ -109,9 +128,11 @@ def read_batch(path: Path) -> Batch:
         for job in _jobs_of(entry, defaults, home, folder, f"{path}, report {number}: ")
     ]
     _refuse_clashes(jobs, folder)
-    names = [job.name for job in jobs]
-    return Batch(
-        folder,
-        [Job(f"{j.name} ({n})", j.settings) if names.count(j.name) > 1 else j for n, j in enumerate(jobs, 1)],
-        templates,
+    protected = Protected.of(
+        [Settings(templates=templates), *(job.settings for job in jobs if job.settings)],
+        [path, *(_config_of(entry, home) for entry in entries)],
     )
+    protected.refuse(folder / name for name in INDEX_FILES)
+    uses = Counter(job.name for job in jobs)
+    jobs = [replace(job, name=f"{job.name} ({n})") if uses[job.name] > 1 else job for n, job in enumerate(jobs, 1)]
+    return Batch(folder, jobs, templates, protected)

@@ -19,13 +19,10 @@ def format_of(path: Path) -> str:
     return FORMATS[path.suffix.lower()]
 
 
-def refuse_unwritable(paths: Iterable[Path], inputs: Iterable[Path]) -> None:
-    sources = [path for path in inputs if path.exists()]
+def refuse_unwritable(paths: Iterable[Path]) -> None:
     for path in paths:
         if path.is_dir():
             raise InputError(f"Cannot write {path}: it is a folder.")
-        if path.exists() and any(path.samefile(source) for source in sources):
-            raise InputError(f"{path} is an input, and would be overwritten. Choose another output with -o.")
         folder = next(parent for parent in path.absolute().parents if parent.exists())
         if not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK):
             raise InputError(
@@ -49,8 +46,11 @@ def _locked(folder: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
-def write_all(files: Mapping[Path, bytes]) -> None:
-    """No file is replaced until all are on the disk in full."""
+def write_all(files: Mapping[Path, bytes], leftovers: Iterable[Path] = ()) -> None:
+    """No file is replaced, and none of `leftovers` removed, until all are on the disk in full.
+
+    `leftovers` is not gone through before the folders are locked, so a generator sees what the last writer left.
+    """
     contents = {path.resolve(): content for path, content in files.items()}
     partials = {path: path.with_name(f"{_PARTIAL}{os.urandom(8).hex()}") for path in contents}
     current = Path()
@@ -67,6 +67,8 @@ def write_all(files: Mapping[Path, bytes]) -> None:
                     file.write(contents[current])
                     file.flush()
                     os.fsync(file.fileno())
+            for current in leftovers:
+                current.unlink(missing_ok=True)
             for current, partial in partials.items():
                 partial.replace(current)
         except OSError as error:

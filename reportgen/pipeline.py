@@ -2,19 +2,21 @@
 
 import base64
 import datetime
+import hashlib
 import os
-import time
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from reportgen import history, outputs, stored
+from reportgen import history, leftovers, outputs, stored
 from reportgen.core.result import About, Comparison, Evaluation, Finding, Gate, Metrics, Slices, Style
-from reportgen.core.trend import first_run, trend
 from reportgen.errors import GATE_NOT_MET, WRITTEN, InputError
+from reportgen.load.handles import read_whole
+from reportgen.protection import Protected
 from reportgen.settings import PRESENTATION, Settings, gather
 from reportgen.version import __version__
 
@@ -25,14 +27,16 @@ StrPath = str | os.PathLike[str]
 Progress = Callable[[float], None]
 TEXTS = ("recommendation", "owner", "intended_use", "test_data", "limitations")
 LOGO_TYPES = {".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".svg": "image/svg+xml"}
-SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 
 class Report:
     """An evaluation, ready to read or save. `result` holds all that the JSON does."""
 
-    def __init__(self, result: Evaluation, settings: Settings, drawer: "Drawer | None" = None) -> None:
+    def __init__(
+        self, result: Evaluation, settings: Settings, drawer: "Drawer | None" = None, protected: Protected | None = None
+    ) -> None:
         self.result, self._settings, self._drawer = result, settings, drawer
+        self._protected = protected or Protected.of([settings])
 
     @property
     def metrics(self) -> Metrics:
@@ -74,27 +78,45 @@ class Report:
 
     def save(self, *paths: StrPath) -> list[Path]:
         """Writes these files, or those in `output`, with any charts, tables and history that the settings ask for."""
-        settings, targets = self._settings, [Path(path) for path in paths or self._settings.output]
+        return list(self.write([Path(path) for path in paths or self._settings.output]))
+
+    def write(self, targets: list[Path]) -> dict[Path, bytes]:
+        """As `save`, but returns what was written to each file."""
+        settings = self._settings
         formats = {path: outputs.format_of(path) for path in targets}
         # The PDF goes first, as it can lay out page one while the charts are drawn.
         made = {kind: getattr(self.documents, kind)() for kind in sorted(set(formats.values()), reverse=True)}
         files = {path: made[kind] for path, kind in formats.items()}
-        if settings.charts:
-            pictures = self.documents.charts(settings.chart_format)
-            files |= {Path(settings.charts, f"{name}.{settings.chart_format}"): own for name, own in pictures.items()}
-        if settings.tables:
-            from reportgen.render.tables import csv_files
-
-            files |= {Path(settings.tables, name): table for name, table in csv_files(self.result).items()}
-        if settings.history:
-            entry = Path(settings.history, history.history_name(self.result))
-            earlier = stored.read_result(entry) if entry.exists() else None
-            files[entry] = Report(first_run(self.result, earlier and earlier[0]), settings).documents.json()
-        if not files:
+        charts, tables = self._charts(), self._tables()
+        files |= charts | tables
+        entries = history.entry(Path(settings.history), self.result) if settings.history else {}
+        if not (files or settings.history):
             raise InputError("Name a file to save, such as report.pdf.")
-        outputs.refuse_unwritable(files, input_paths(settings))
-        outputs.write_all(files)
-        return list(files)
+        self._protected.refuse(files)
+        self._protected.refuse(entries, are_entries=True)
+        for path, kept in entries.items():
+            files[path] = Report(kept, settings, protected=self._protected).documents.json()
+        outputs.refuse_unwritable(files)
+        earlier = leftovers.earlier_files(settings.charts, settings.tables)
+        outputs.write_all(
+            files | leftovers.record_of(tables),
+            (path for path in earlier if path not in files and not self._protected.holds(path)),
+        )
+        return files
+
+    def _charts(self) -> dict[Path, bytes]:
+        folder, kind = self._settings.charts, self._settings.chart_format
+        if not folder:
+            return {}
+        pictures = {Path(folder, f"{name}.{kind}"): own for name, own in self.documents.charts(kind).items()}
+        return {path: leftovers.sealed(path, picture) for path, picture in pictures.items()}
+
+    def _tables(self) -> dict[Path, bytes]:
+        if not self._settings.tables:
+            return {}
+        from reportgen.render.tables import csv_files
+
+        return {Path(self._settings.tables, name): table for name, table in csv_files(self.result).items()}
 
     def __repr__(self) -> str:
         return self.documents.terminal()
@@ -110,40 +132,32 @@ class Report:
         return str(frame.format(self.documents.html().decode()))
 
 
-def input_paths(settings: Settings) -> list[Path]:
-    names = settings.names if isinstance(settings.names, str) else None
-    return [
-        Path(path) for path in (settings.input, settings.truth_file, settings.baseline, names, settings.logo) if path
-    ]
+@dataclass(frozen=True)
+class Assessment:
+    """A result, with the checksums of exactly what it was made from."""
+
+    result: Evaluation
+    checksums: dict[str, str | None]
+    """By role: input, truth, baseline, names and logo."""
+    history: history.History | None
 
 
-def files_in(path: Path) -> list[Path]:
-    return sorted(file for file in path.rglob("*") if file.is_file()) if path.is_dir() else [path] * path.is_file()
+def _small_inputs(settings: Settings) -> dict[str, bytes]:
+    paths = {"names": settings.names, "logo": settings.logo}
+    return {role: read_whole(path) for role, path in paths.items() if path and isinstance(path, str)}
 
 
-def refuse_stale(settings: Settings) -> None:
-    if settings.max_age and settings.input and (files := files_in(Path(settings.input))):
-        age = time.time() - max(file.stat().st_mtime for file in files)
-        if age > float(settings.max_age[:-1]) * SECONDS[settings.max_age[-1]]:
-            raise InputError(
-                f"{settings.input} was last changed {age / 3600:,.1f} hours ago, and max_age is {settings.max_age}. "
-                "Has the job that writes it stopped?"
-            )
-
-
-def _logo(path: Path) -> str:
+def _logo(path: Path, content: bytes) -> str:
     if path.suffix.lower() not in LOGO_TYPES:
         raise InputError(f"The logo {path} must be a .png, .jpg or .svg file.")
-    try:
-        content = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read the logo {path}: {error.strerror}.") from None
     return f"data:{LOGO_TYPES[path.suffix.lower()]};base64,{base64.b64encode(content).decode()}"
 
 
-def _styled(style: Style, settings: Settings) -> Style:
+def _styled(style: Style, settings: Settings, contents: dict[str, bytes]) -> Style:
     chosen = {name: value for name in style.__struct_fields__ if (value := getattr(settings, name))}
-    return replace(style, **chosen | ({"logo": _logo(Path(settings.logo))} if settings.logo else {}))
+    if settings.logo:
+        chosen["logo"] = _logo(Path(settings.logo), contents["logo"])
+    return replace(style, **chosen)
 
 
 def _about(settings: Settings, names: dict[str, str]) -> About:
@@ -164,33 +178,32 @@ def _about(settings: Settings, names: dict[str, str]) -> About:
     )
 
 
-def refuse_bad_outputs(paths: Iterable[str], settings: Settings) -> None:
+def refuse_bad_outputs(paths: Iterable[str], protected: Protected) -> None:
     """Before any work."""
     for path in map(Path, paths):
         outputs.format_of(path)
-        outputs.refuse_unwritable([path], input_paths(settings))
+        protected.refuse([path])
+        outputs.refuse_unwritable([path])
 
 
-def assess(settings: Settings, data: Any = None, progress: Progress | None = None) -> Evaluation:
+def assess(settings: Settings, data: Any = None, progress: Progress | None = None) -> Assessment:
     from reportgen.core.evaluation import evaluate_study
     from reportgen.core.rules import rules_of
     from reportgen.load.names import display_names
     from reportgen.load.study import load_study
 
-    rules, style = rules_of(settings), _styled(Style(), settings)
-    refuse_bad_outputs(settings.output, settings)
-    refuse_stale(settings)
+    rules, contents = rules_of(settings), _small_inputs(settings)
+    style = _styled(Style(), settings, contents)
     settings = replace(settings, slice=(*settings.slice, *(rule.column for rule in rules if rule.column)))
     study = load_study(
         data, settings, stored.read_result(Path(settings.baseline)) if settings.baseline else None, progress
     )
-    about = _about(settings, display_names(settings.names, study.cases.classes))
+    about = _about(settings, display_names(settings.names, contents.get("names", b""), study.cases.classes))
     result = replace(evaluate_study(study, settings, rules, about), style=style)
-    return (
-        replace(result, trend=trend(result, history.read_history(Path(settings.history))))
-        if settings.history
-        else result
-    )
+    checksums = {file.role: file.sha256 for file in result.reading.inputs}
+    checksums |= {role: hashlib.sha256(content).hexdigest() for role, content in contents.items()}
+    past = history.History(Path(settings.history)) if settings.history else None
+    return Assessment(past.with_trend(result) if past else result, checksums, past)
 
 
 def evaluate(
@@ -221,17 +234,20 @@ def evaluate(
     if data is None and chosen.input is None:
         raise InputError("There is nothing to evaluate. Pass a path, a data frame, or y_true with y_pred or y_score.")
     chosen = chosen if data is None else replace(chosen, input=None)
-    return Report(assess(chosen, data), chosen)
+    protected = Protected.of([chosen], [config])
+    refuse_bad_outputs(chosen.output, protected)
+    return Report(assess(chosen, data).result, chosen, protected=protected)
 
 
-def reopened(path: Path, settings: Settings, drawer: "Drawer | None" = None) -> Report:
+def reopened(path: Path, settings: Settings, config: StrPath | None, drawer: "Drawer | None" = None) -> Report:
     found = stored.read_result(path)
     if found is None:
         raise InputError(f"{path} is not a result. Give the .json or .pdf that `reportgen report` wrote.")
     own = Settings(input=str(path), **{name: getattr(settings, name) for name in PRESENTATION})
-    return Report(replace(found[0], style=_styled(found[0].style, settings)), own, drawer)
+    style = _styled(found[0].style, own, _small_inputs(own))
+    return Report(replace(found[0], style=style), own, drawer, Protected.of([own], [config]))
 
 
 def open_result(path: StrPath, *, config: StrPath | None = None, **settings: Any) -> Report:
     """Opens an earlier result's JSON or PDF. Of the settings, those for outputs and house style apply."""
-    return reopened(Path(path), gather(settings, config))
+    return reopened(Path(path), gather(settings, config), config)

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from reportgen import outputs
 from reportgen.errors import InputError
@@ -27,7 +27,8 @@ def write_settings(settings: Settings, target: Path) -> str | None:
         raise InputError(f"{target} exists. Remove it, or choose another name with -o.")
     found: dict[str, Any] = {}
     problem, classes, guess = None, [], None
-    with opened(None, settings) as source:
+    # An old export shows the columns as well as a fresh one.
+    with opened(None, replace(settings, max_age=None)) as source:
         try:
             judged = read(source, settings).judged
         except InputError as error:

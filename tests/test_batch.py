@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from reportgen import outputs, workers
-from reportgen.batch import _read_state
+from reportgen.batch.state import read_state
 from reportgen.cli import main
 from reportgen.errors import ReportgenError
 from tests.support import COMMAND, ROOT, run, write
@@ -162,13 +162,14 @@ def test_a_disk_that_fills_up_late_replaces_no_earlier_report(monkeypatch):
 
 def test_with_no_home_and_a_bare_environment_as_under_cron(jobs):
     write(JOBS.replace("{stem}.json", "{stem}.pdf").replace("*", "a"), jobs)
-    done = run("batch", jobs, env={"HOME": "/dev/null/none", "PATH": "/usr/bin:/bin"}, stdin=subprocess.DEVNULL)
+    bare = {"HOME": "/dev/null/none", "PATH": "/usr/bin:/bin", "PYTHONPATH": str(ROOT)}
+    done = run("batch", jobs, env=bare, stdin=subprocess.DEVNULL)
     assert (done.returncode, done.stdout) == (0, "a: written\nWrote out/index.html\n"), done.stderr
     assert Path("out/a.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_a_stored_state_is_still_read():
-    assert _read_state(ROOT / "tests/fixtures/batch-state-1.json")["virus"].status == 3
+    assert read_state(ROOT / "tests/fixtures/batch-state-1.json").reports["virus"].status == 3
 
 
 def test_a_disk_that_is_really_full_replaces_no_earlier_report():

@@ -61,6 +61,40 @@ def test_bad_input_is_one_message_and_damages_nothing(arguments, message, capsys
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"out.json": "earlier"}
 
 
+@pytest.mark.parametrize(
+    ("command", "flag", "first", "second"),
+    [
+        ("report", "--positive", "infected", "healthy"),
+        ("report", "--classes", "a,b", "c"),
+        ("report", "--config", "a.toml", "b.toml"),
+        ("render", "--paper", "a4", "a4"),
+        ("init", "-o", "a.toml", "b.toml"),
+        ("batch", "--workers", "1", "2"),
+        ("batch", "--wait", "0", "600"),
+    ],
+)
+def test_a_flag_that_takes_one_value_is_refused_twice(command, flag, first, second, capsys):
+    assert main([command, VIRUS, flag, first, f"{flag}={second}"]) == 2
+    assert re.search(f"{flag} takes one value.* twice", capsys.readouterr().err) and not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("trouble", [">/dev/full 2>/dev/full", ">&- 2>&- <&-", "without a reader"])
+def test_trouble_with_the_standard_streams_stops_no_work_and_changes_no_status(trouble):
+    def status(*arguments):
+        reader, writer = os.pipe()
+        os.close(reader)
+        script = 'exec "$@" ' + trouble.removesuffix("without a reader")
+        with os.fdopen(writer, "wb") as pipe:
+            return subprocess.run(["sh", "-c", script, "-", *COMMAND, *arguments], stdout=pipe, stderr=pipe).returncode
+
+    write("y_true,y_pred\n1,0\n0,0\n")
+    write('[[report]]\ninput = "none/*"\n[[report]]\ninput = "in.csv"\noutput = "a.json"', "jobs.toml")
+    assert status("report", "in.csv", "--gate", "recall>=1", "-o", "r.json") == 3 and Path("r.json").exists()
+    assert status("report", "--nonsense") == 2
+    assert status("batch", "jobs.toml") == 2 and Path("reports/a.json").exists()
+    assert json.loads(Path("reports/summary.json").read_text())["finished"]
+
+
 def test_paths_in_a_settings_file_are_relative_to_it_and_flags_win():
     write("y_true,y_pred\n0,-1\n1,1\n", "job/in.csv")
     write('input = "in.csv"\noutput = "out.json"\npositive = 0\nmodel-version = 2\ndate = 2026-05-01', "job/r.toml")
@@ -91,7 +125,8 @@ def test_help_loads_no_heavy_library():
 def test_without_pango_html_works_and_a_pdf_says_what_to_install():
     write("print('banner')\nraise OSError('cannot load library')", "broken/weasyprint.py")
     html, pdf = (
-        run("report", VIRUS, "-o", name, env=os.environ | {"PYTHONPATH": "broken"}) for name in ("r.html", "r.pdf")
+        run("report", VIRUS, "-o", name, env=os.environ | {"PYTHONPATH": f"broken:{ROOT}"})
+        for name in ("r.html", "r.pdf")
     )
     assert (html.returncode, pdf.returncode, pdf.stdout) == (0, 1, "") and "apt-get install libpango" in pdf.stderr
 

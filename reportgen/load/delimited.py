@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -16,6 +15,7 @@ from reportgen.core.result import Note
 from reportgen.errors import InputError
 from reportgen.load import limits
 from reportgen.load.source import Source, sample_rows, unique_names
+from reportgen.load.views import as_text
 from reportgen.load.vocabulary import SUMMARY_WORDS, TOTAL_WORDS, is_missing, is_number, role_of, words, yes_or_no
 
 TITLE_ROWS = 50
@@ -29,9 +29,9 @@ class Record(NamedTuple):
     cells: list[str]
 
 
-def _lines(path: Path, name: str) -> Iterator[str]:
-    with path.open(encoding="utf-8", newline="") as file:
-        for number, line in enumerate(iter(lambda: file.readline(limits.LINE_LENGTH + 1), ""), 1):
+def _lines(file: pa.NativeFile, name: str) -> Iterator[str]:
+    with as_text(file, "utf-8", newline="") as text:
+        for number, line in enumerate(iter(lambda: text.readline(limits.LINE_LENGTH + 1), ""), 1):
             if len(line) > limits.LINE_LENGTH:
                 raise InputError(
                     f"{name}, line {number:,} is longer than the limit of {limits.LINE_LENGTH:,} characters. "
@@ -40,13 +40,13 @@ def _lines(path: Path, name: str) -> Iterator[str]:
             yield line
 
 
-def _records(path: Path, name: str, separator: str) -> Iterator[Record]:
+def _records(file: pa.NativeFile, name: str, separator: str) -> Iterator[Record]:
     """Every record but empty lines."""
     offset = 0
 
     def counted() -> Iterator[str]:
         nonlocal offset
-        for line in _lines(path, name):
+        for line in _lines(file, name):
             is_first, offset = not offset, offset + len(line.encode())
             yield line.removeprefix("\ufeff") if is_first else line
         yield _END  # An open quote swallows this.
@@ -67,8 +67,8 @@ def _records(path: Path, name: str, separator: str) -> Iterator[Record]:
         raise InputError(f"{name}, line {line:,} {unclosed}") from None
 
 
-def _separator(path: Path, name: str, taken: str | None) -> str:
-    text = re.sub(r'"[^"]*"', "x", "".join(line[:20_000] for line in islice(_lines(path, name), 80)))
+def _separator(file: pa.NativeFile, name: str, taken: str | None) -> str:
+    text = re.sub(r'"[^"]*"', "x", "".join(line[:20_000] for line in islice(_lines(file, name), 80)))
     lines = [line for line in text.splitlines() if line.strip()]
     if not lines or max(map(len, lines)) > 10_000:
         lines = lines[:1]  # Long lines were cut, so they no longer agree on a number of fields.
@@ -127,11 +127,10 @@ def _header_place(head: list[Record], named: Collection[str]) -> int | None:
     return next(full, 0)
 
 
-def _totals_row(path: Path, separator: str, body: list[Record]) -> int | None:
+def _totals_row(file: pa.NativeFile, separator: str, body: list[Record]) -> int | None:
     """The offset of closing rows that only sum up those above: a row of totals, or figures under a blank row."""
-    with path.open("rb") as file:
-        start = file.seek(max(0, path.stat().st_size - 65_536))
-        lines = file.read().rstrip(b' \t\r\n"' + separator.encode()).splitlines(keepends=True)
+    start = max(0, file.size() - 65_536)
+    lines = file.read_at(65_536, start).rstrip(b' \t\r\n"' + separator.encode()).splitlines(keepends=True)
     rows = [
         [own for cell in line.decode(errors="replace").split(separator) if (own := cell.strip(' \t\r\n":').casefold())]
         for line in lines[-200:]
@@ -153,7 +152,7 @@ def _totals_row(path: Path, separator: str, body: list[Record]) -> int | None:
 
 @dataclass(kw_only=True)
 class Delimited(Source):
-    path: Path
+    file: pa.NativeFile
     separator: str
     start: int
     stop: int
@@ -163,11 +162,11 @@ class Delimited(Source):
 
     @staticmethod
     def of(
-        path: Path, name: str, separator: str | None, quotes: int, named: Collection[str], taken: str | None
+        file: pa.NativeFile, name: str, separator: str | None, quotes: int, named: Collection[str], taken: str | None
     ) -> "Delimited":
-        separator = separator or _separator(path, name, taken)
+        separator = separator or _separator(file, name, taken)
         head: list[Record] = []
-        for record in _records(path, name, separator):
+        for record in _records(file, name, separator):
             head += [record] if any(record.cells) else []
             if len(head) > sample_rows(len(record.cells)):
                 break
@@ -176,8 +175,8 @@ class Delimited(Source):
         place = _header_place(head, named)
         header = Record(0, 0, [""]) if place is None else head[place]
         body = head[0 if place is None else place + 1 :]
-        totals = _totals_row(path, separator, body)
-        stop = totals or path.stat().st_size
+        totals = _totals_row(file, separator, body)
+        stop = totals or file.size()
         body = [record for record in body if record.end <= stop]
         names = header.cells[: max(_filled(header.cells), 1)]
         longest = max((_filled(record.cells) for record in body), default=0)
@@ -191,15 +190,14 @@ class Delimited(Source):
             record.cells + [""] * (len(names) - len(record.cells)) for record in body if record.cells != header.cells
         ]
         notes = [Note("title_rows", {"rows": place})] if place else [Note("no_header")] * (place is None)
-        with path.open("rb") as file:
-            pads_quotes = re.search(re.escape(separator.encode()) + rb' +"', file.read(65_536))
+        pads_quotes = re.search(re.escape(separator.encode()) + rb' +"', file.read_at(65_536, 0))
         width = len(body[0].cells) if body else len(names)
         return Delimited(
             name=name,
             sample={column: [row[index] for row in rows] for index, column in enumerate(names)},
             notes=notes + ([Note("totals_row")] if totals else []),
             decimal_comma=separator == ";",
-            path=path,
+            file=file,
             separator=separator,
             start=header.end,
             stop=stop,
@@ -211,7 +209,7 @@ class Delimited(Source):
 
     def _body(self) -> Iterator[Record]:
         return (
-            record for record in _records(self.path, self.name, self.separator) if self.start < record.end <= self.stop
+            record for record in _records(self.file, self.name, self.separator) if self.start < record.end <= self.stop
         )
 
     def _rows(self) -> Iterator[Record]:
@@ -232,7 +230,7 @@ class Delimited(Source):
                 )
 
     def grid(self) -> Iterator[list[str]]:
-        return (record.cells for record in _records(self.path, self.name, self.separator))
+        return (record.cells for record in _records(self.file, self.name, self.separator))
 
     def where(self, row: int) -> str:
         return f"line {next(islice(self._rows(), row, None)).line:,}"
@@ -255,14 +253,13 @@ class Delimited(Source):
             )
 
     def _arrow_batches(self, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
-        with pa.OSFile(str(self.path)) as file:
-            yield from pyarrow.csv.open_csv(
-                file.get_stream(self.start, self.stop - self.start),
-                pyarrow.csv.ReadOptions(
-                    column_names=list(self.sample), block_size=min(max(1 << 20, 2000 * self.line_length), 1 << 24)
-                ),
-                pyarrow.csv.ParseOptions(delimiter=self.separator, newlines_in_values=self.quotes > 0),
-                pyarrow.csv.ConvertOptions(
-                    include_columns=columns, column_types=dict.fromkeys(columns, pa.string()), check_utf8=False
-                ),
-            )
+        yield from pyarrow.csv.open_csv(
+            self.file.get_stream(self.start, self.stop - self.start),
+            pyarrow.csv.ReadOptions(
+                column_names=list(self.sample), block_size=min(max(1 << 20, 2000 * self.line_length), 1 << 24)
+            ),
+            pyarrow.csv.ParseOptions(delimiter=self.separator, newlines_in_values=self.quotes > 0),
+            pyarrow.csv.ConvertOptions(
+                include_columns=columns, column_types=dict.fromkeys(columns, pa.string()), check_utf8=False
+            ),
+        )

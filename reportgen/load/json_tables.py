@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -10,6 +9,7 @@ import pyarrow.json
 
 from reportgen.errors import InputError
 from reportgen.load import limits
+from reportgen.load.views import as_text, from_start
 from reportgen.load.vocabulary import role_of
 
 
@@ -23,9 +23,9 @@ def arrow_column(values: Any) -> pa.Array:
         )
 
 
-def _records(path: Path, name: str) -> Iterator[dict[str, Any]]:
-    with path.open(encoding="utf-8-sig") as file:
-        for number, line in enumerate(file, 1):
+def _records(file: pa.NativeFile, name: str) -> Iterator[dict[str, Any]]:
+    with as_text(file, "utf-8-sig") as text:
+        for number, line in enumerate(text, 1):
             try:
                 record = json.loads(line) if line.strip() else {}
             except (ValueError, RecursionError):
@@ -39,12 +39,12 @@ def table_of(columns: dict[str, Any]) -> pa.Table:
     return pa.table({str(key): arrow_column(values) for key, values in columns.items()})
 
 
-def read_lines(path: Path, name: str) -> pa.Table:
+def read_lines(file: pa.NativeFile, name: str) -> pa.Table:
     try:
-        return pyarrow.json.read_json(path, pyarrow.json.ReadOptions(block_size=2 * limits.LINE_LENGTH))
+        return pyarrow.json.read_json(from_start(file), pyarrow.json.ReadOptions(block_size=2 * limits.LINE_LENGTH))
     except pa.ArrowInvalid:
         # Arrow takes one type for each key. Python takes any, and can name a faulty line.
-        return table_of(_columns(list(_records(path, name))) or {})
+        return table_of(_columns(list(_records(file, name))) or {})
 
 
 def _columns(document: Any) -> dict[str, Any] | None:
@@ -74,17 +74,17 @@ def _columns(document: Any) -> dict[str, Any] | None:
     return _columns(records[0]) if len(records) == 1 else lists or _columns([document])
 
 
-def read_document(path: Path, name: str) -> pa.Table:
-    if path.stat().st_size > limits.JSON_BYTES:
+def read_document(file: pa.NativeFile, name: str) -> pa.Table:
+    if file.size() > limits.JSON_BYTES:
         raise InputError(
             f"{name} is over the limit of {limits.JSON_BYTES >> 30} GiB for JSON. Save it as Parquet, CSV or .jsonl."
         )
     try:
-        columns = _columns(json.loads(path.read_text(encoding="utf-8-sig")))
+        columns = _columns(json.loads(as_text(file, "utf-8-sig").read()))
         if columns:
             return table_of(columns)
     except (ValueError, TypeError, RecursionError) as error:
         if getattr(error, "msg", "") == "Extra data":  # Spark and Hugging Face name their JSON Lines files .json.
-            return read_lines(path, name)
+            return read_lines(file, name)
         raise InputError(f"{name} cannot be read as a JSON table: {error}.") from None
     raise InputError(f"{name} holds no table. It needs a list of records, or one list for each column.")

@@ -2,33 +2,36 @@
 
 import csv
 import json
+import tomllib
 from pathlib import Path
 from typing import Any
 
 from reportgen.errors import InputError, listed
 from reportgen.load.vocabulary import clean
-from reportgen.settings import read_toml
 
 
-def display_names(names: str | dict[str, str] | None, classes: list[str]) -> dict[str, str]:
-    """From a table of label and name, a JSON or TOML mapping, or a list whose i-th entry names class i."""
-    given: Any = names or {}
-    if isinstance(names, str):
-        path = Path(names)
-        try:
-            text = path.read_text(encoding="utf-8-sig")
-            if path.suffix.lower() == ".toml":
-                given = read_toml(path)
-            elif path.suffix.lower() == ".json":
-                given = json.loads(text)
-                given = given.get("id2label", given) if isinstance(given, dict) else list(given)
-            else:
-                lines = text.strip().splitlines()
-                rows = list(csv.reader(lines, delimiter="\t" if "\t" in text else ",", skipinitialspace=True))
-                is_table = any(len(row) > 1 and clean(row[0]) in classes for row in rows[:1000])
-                given = {row[0]: row[1] for row in rows if len(row) > 1} if is_table else lines
-        except (OSError, ValueError, TypeError, csv.Error) as error:
-            raise InputError(f"Cannot read the names in {names}: {getattr(error, 'strerror', error)}.") from None
+def _parsed(name: str, content: bytes, classes: list[str]) -> Any:
+    text, suffix = content.decode("utf-8-sig"), Path(name).suffix.lower()
+    if suffix == ".toml":
+        return tomllib.loads(text)
+    if suffix == ".json":
+        given = json.loads(text)
+        return given.get("id2label", given) if isinstance(given, dict) else list(given)
+    lines = text.strip().splitlines()
+    rows = list(csv.reader(lines, delimiter="\t" if "\t" in text else ",", skipinitialspace=True))
+    is_table = any(len(row) > 1 and clean(row[0]) in classes for row in rows[:1000])
+    return {row[0]: row[1] for row in rows if len(row) > 1} if is_table else lines
+
+
+def display_names(names: str | dict[str, str] | None, content: bytes, classes: list[str]) -> dict[str, str]:
+    """From a table of label and name, a JSON or TOML mapping, or a list whose i-th entry names class i.
+
+    Where `names` is a path, `content` is what that file holds.
+    """
+    try:
+        given = _parsed(names, content, classes) if isinstance(names, str) else names or {}
+    except (ValueError, TypeError, csv.Error) as error:
+        raise InputError(f"Cannot read the names in {names}: {error}.") from None
     pairs = given.items() if isinstance(given, dict) else enumerate(given)
     found = {clean(str(label)): str(name).strip() for label, name in pairs}
     shown = {label: found[label] for label in classes if found.get(label)}

@@ -1,10 +1,8 @@
 """Opens the inputs that the settings name, for as long as they are read."""
 
 import csv
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import pyarrow as pa
@@ -30,8 +28,8 @@ def _reading(name: str) -> Iterator[None]:
 
 @contextmanager
 def opened_file(path: str, role: str, settings: Settings) -> Iterator[Source]:
-    with tempfile.TemporaryDirectory(prefix="reportgen-") as scratch, _reading(path):
-        yield open_file(path, role, settings, Path(scratch))
+    with _reading(path), ExitStack() as stack:
+        yield open_file(path, role, settings, stack)
 
 
 @contextmanager

@@ -1,35 +1,50 @@
 """A Parquet file, or a folder of parts, read a batch at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from urllib.parse import unquote
 
 import pyarrow as pa
 import pyarrow.parquet
 
 from reportgen.errors import InputError, listed
+from reportgen.load.handles import Held, Part, partition
 from reportgen.load.source import BATCH_CELLS, Source, flattened, sample_of, sample_rows
+from reportgen.load.views import for_arrow
 
-HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
+Opener = Callable[[], AbstractContextManager[pa.NativeFile]]
+
+
+@contextmanager
+def _opened(part: Part) -> Iterator[pa.NativeFile]:
+    with part.handle() as handle, for_arrow(handle) as file:
+        yield file
 
 
 @dataclass(kw_only=True)
 class Parquet(Source):
-    parts: dict[Path, dict[str, str]]
+    parts: dict[Opener, dict[str, str]]
     """Each file, with the columns that its key=value folders stand for."""
 
     @staticmethod
-    def of(name: str, root: Path, files: list[Path]) -> "Parquet":
-        folders = {file: (part.partition("=") for part in file.relative_to(root).parts[:-1]) for file in files}
-        parts = {
-            file: {key: unquote(value).replace(HIVE_NULL, "") for key, mark, value in own if mark}
-            for file, own in folders.items()
-        }
-        footers = [pyarrow.parquet.read_metadata(file) for file in files]
-        columns = [
-            {*footer.schema.to_arrow_schema().names, *parts[file]} for file, footer in zip(files, footers, strict=True)
-        ]
+    def of_file(name: str, file: pa.NativeFile) -> "Parquet":
+        return Parquet._of(name, {partial(nullcontext, file): {}})
+
+    @staticmethod
+    def of_folder(held: Held) -> "Parquet":
+        folder = Path(held.name)
+        return Parquet._of(held.name, {partial(_opened, part): partition(part.path, folder) for part in held.parts})
+
+    @staticmethod
+    def _of(name: str, parts: dict[Opener, dict[str, str]]) -> "Parquet":
+        columns, rows = [], 0
+        for opened, constants in parts.items():
+            with opened() as file:
+                footer = pyarrow.parquet.read_metadata(file)
+            columns.append({*footer.schema.to_arrow_schema().names, *constants})
+            rows += footer.num_rows
         if odd := set.union(*columns) - set.intersection(*columns) - {"__index_level_0__"}:
             raise InputError(f"Only some parts of {name} have {listed(sorted(odd))}. All parts need the same columns.")
         source = Parquet(name=name, sample={}, parts=parts)
@@ -37,12 +52,12 @@ class Parquet(Source):
         if first is None:
             raise InputError(f"{name} has no rows.")
         source.sample = sample_of(first)
-        source.expected_rows = sum(footer.num_rows for footer in footers)
+        source.expected_rows = rows
         return source
 
     def _tables(self, columns: Sequence[str] | None) -> Iterator[pa.Table]:
-        for path, constants in self.parts.items():
-            with pyarrow.parquet.ParquetFile(path, pre_buffer=False, buffer_size=1 << 16) as file:
+        for opened, constants in self.parts.items():
+            with opened() as handle, pyarrow.parquet.ParquetFile(handle, pre_buffer=False, buffer_size=1 << 16) as file:
                 stored = file.schema_arrow.names
                 wanted = (
                     None if columns is None else {part for name in columns for part in (name, name.partition(".")[0])}

@@ -1,13 +1,14 @@
 """A sheet of an xlsx workbook, written out as CSV so that one reader finds every table's header."""
 
 import csv
+import io
 import re
 import zipfile
 import zlib
-from collections.abc import Collection
-from pathlib import Path
+from collections.abc import Collection, Iterator
 from typing import Any
 
+import pyarrow as pa
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from reportgen.errors import InputError, did_you_mean, listed, quoted
@@ -15,12 +16,10 @@ from reportgen.load import limits
 from reportgen.load.delimited import TITLE_ROWS, header_signs
 
 
-def _refuse_if_huge(path: Path, name: str) -> None:
+def _refuse_if_huge(content: bytes, name: str) -> None:
     """A sheet is held as one rectangle, so a stray cell far away costs as much as a full sheet."""
-    with zipfile.ZipFile(path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > (
-            most := limits.expanded_bytes(path.stat().st_size)
-        ):
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > (most := limits.expanded_bytes(len(content))):
             raise InputError(f"{name} unpacks to more than the limit of {most >> 20:,} MiB. Save the sheet as CSV.")
         for member in (member for member in archive.namelist() if "worksheets/" in member):
             columns, rows = set(), 0
@@ -63,12 +62,14 @@ def _unmerged(sheet: CalamineSheet) -> list[list[Any]]:
     return rows
 
 
-def write_sheet(path: Path, name: str, sheet: str | None, named: Collection[str], target: Path) -> str | None:
-    """Returns the sheet's name where there were several."""
+def read_sheet(
+    file: pa.NativeFile, name: str, sheet: str | None, named: Collection[str]
+) -> tuple[str | None, list[list[Any]]]:
+    """The sheet's name where there were several, and its rows."""
     try:
-        _refuse_if_huge(path, name)
-        with path.open("rb") as file:
-            book = CalamineWorkbook.from_filelike(file)
+        content = file.read_at(file.size(), 0)
+        _refuse_if_huge(content, name)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = book.sheet_names
         if sheet is not None and sheet not in sheets:
             raise InputError(
@@ -78,8 +79,14 @@ def write_sheet(path: Path, name: str, sheet: str | None, named: Collection[str]
         rows = _unmerged(book.get_sheet_by_name(sheet, load_merged_cells=True))
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError) as error:
         raise InputError(f"{name} cannot be read as an xlsx workbook: {error}.") from None
-    with target.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows(
-            [int(c) if isinstance(c, float) and c.is_integer() else c for c in row] for row in rows
+    return (sheet if len(sheets) > 1 else None), rows
+
+
+def as_csv(rows: list[list[Any]]) -> Iterator[bytes]:
+    for start in range(0, len(rows), 1000):
+        text = io.StringIO()
+        csv.writer(text).writerows(
+            [int(c) if isinstance(c, float) and c.is_integer() else c for c in row]
+            for row in rows[start : start + 1000]
         )
-    return sheet if len(sheets) > 1 else None
+        yield text.getvalue().encode()

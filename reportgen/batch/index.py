@@ -1,0 +1,70 @@
+"""The three files that tell of a whole batch: index.html, junit.xml and summary.json."""
+
+import contextlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from reportgen import outputs
+from reportgen.batch.state import Outcome
+from reportgen.errors import FAILED, ReportgenError
+from reportgen.jobs import INDEX_FILES, Batch
+from reportgen.render.environment import CONTROL, blaming, environment
+
+UNFINISHED = "The batch is still running, or was stopped before it finished."
+
+
+class _Summary(msgspec.Struct):
+    format: int
+    status: int
+    reports: list[Any]
+
+
+def _row(outcome: Outcome, documents: int) -> dict[str, Any]:
+    """The first `documents` of its files are those to link to."""
+    return {
+        "name": outcome.name,
+        "status": outcome.status,
+        "skipped": outcome.skipped,
+        "error": outcome.error,
+        "files": list(outcome.files),
+        "documents": list(outcome.files)[:documents],
+        "warnings": outcome.warnings,
+    } | (outcome.digest or {})
+
+
+def _write(folder: Path, templates: str | None, **facts: Any) -> None:
+    index, junit, summary = (folder / name for name in INDEX_FILES)
+    with blaming(templates):
+        pages = {
+            path: environment(templates).get_template(f"batch/{path.name}").render(facts) for path in (index, junit)
+        }
+    files = {path: CONTROL.sub("", text).encode() for path, text in pages.items()}
+    outputs.write_all(files | {summary: msgspec.json.format(msgspec.json.encode({"format": 1} | facts))})
+
+
+def write_index(batch: Batch, outcomes: list[Outcome], status: int) -> None:
+    documents = {job.name: len(job.settings.output) for job in batch.jobs if job.settings}
+    reports = [_row(outcome, documents.get(outcome.name, 0)) for outcome in outcomes]
+    _write(batch.folder, batch.templates, status=status, finished=True, reports=reports)
+
+
+def write_unfinished(folder: Path, names: Iterable[str], status: int = FAILED, reason: str = UNFINISHED) -> None:
+    """Takes the place of the last run's index, which must not pass for this run's. Needs no template of the user's."""
+    reports = [_row(Outcome(name, status, reason), 0) for name in names]
+    try:
+        _write(folder, None, status=status, finished=False, reports=reports)
+    except (ReportgenError, UnicodeError):  # Even a full disk lets files be removed.
+        for name in INDEX_FILES:
+            with contextlib.suppress(OSError):
+                (folder / name).unlink()
+
+
+def has_index(folder: Path) -> bool:
+    try:
+        msgspec.json.decode((folder / "summary.json").read_bytes(), type=_Summary)
+    except (OSError, ValueError, msgspec.DecodeError):
+        return False
+    return True

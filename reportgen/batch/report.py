@@ -1,0 +1,74 @@
+"""One report of a batch, as a worker makes it."""
+
+import contextlib
+import hashlib
+import logging
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from reportgen import history, pipeline
+from reportgen.batch.fingerprints import fingerprint, template_checksums, template_stamps
+from reportgen.batch.state import Outcome
+from reportgen.core.result import Evaluation
+from reportgen.errors import explained, listed
+from reportgen.jobs import Job
+from reportgen.protection import Protected
+from reportgen.render.environment import environment
+
+
+@contextlib.contextmanager
+def _logged() -> Iterator[list[str]]:
+    messages: list[str] = []
+
+    def keep(record: logging.LogRecord) -> bool:
+        messages.append(record.getMessage())
+        return False
+
+    logging.getLogger("reportgen").addFilter(keep)
+    try:
+        yield messages
+    finally:
+        logging.getLogger("reportgen").removeFilter(keep)
+
+
+def _history_warnings(result: Evaluation) -> list[str]:
+    return [
+        f"The trend may lack a release, as {listed(note.facts['files'])} in the history cannot be read."
+        for note in result.reading.notes
+        if note.id == history.UNREADABLE
+    ]
+
+
+def _forget_loaded(templates: str | None) -> None:
+    """A worker makes many reports, and Jinja would keep a template that has since been overridden or swapped."""
+    if templates and (loaded := environment(templates).cache):
+        loaded.clear()
+
+
+def _made(job: Job, folder: Path, protected: Protected) -> Outcome:
+    settings = job.checked()
+    pipeline.refuse_bad_outputs(settings.output, protected)
+    stamps, templates = template_stamps(settings.templates), template_checksums(settings.templates)
+    _forget_loaded(settings.templates)
+    with _logged() as warnings:
+        made = pipeline.assess(settings)
+        report = pipeline.Report(made.result, settings, protected=protected)
+        digest = report.documents.digest()
+        files = report.write([Path(path) for path in settings.output])
+    is_known = template_stamps(settings.templates) == stamps
+    return Outcome(
+        job.name,
+        report.status,
+        fingerprint=fingerprint(settings, made.checksums, templates, made.history, files) if is_known else "",
+        files={os.path.relpath(path, folder): hashlib.sha256(content).hexdigest() for path, content in files.items()},
+        digest=digest,
+        warnings=warnings + _history_warnings(made.result),
+    )
+
+
+def make_report(job: Job, shared: tuple[Path, Protected]) -> Outcome:
+    try:
+        return _made(job, *shared)
+    except Exception as error:
+        return Outcome(job.name, *explained(error))
