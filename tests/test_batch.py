@@ -17,7 +17,7 @@ from reportgen.cli import main
 from reportgen.errors import ReportgenError
 from tests.support import COMMAND, ROOT, run, write
 
-GOOD, BAD = "y_true,y_pred\n1,1\n0,0\n", "y_true,y_pred\n1,0\n0,0\n"
+GOOD, BAD = "y_true,y_pred\n" + "1,1\n0,0\n" * 40, "y_true,y_pred\n" + "1,0\n0,0\n" * 40
 JOBS = 'output = "out"\n[defaults]\noutput = "{stem}.json"\ngate = "recall>=0.5"\n[[report]]\ninput = "data/*.csv"\n'
 
 
