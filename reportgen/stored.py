@@ -11,6 +11,8 @@ import msgspec
 from reportgen.core.result import FORMAT, Evaluation, InputFile
 from reportgen.errors import InputError
 
+logging.getLogger("pypdf").addHandler(logging.NullHandler())  # A damaged PDF gets one message, our own.
+
 
 class _Stamp(msgspec.Struct):
     format: int
@@ -20,7 +22,6 @@ class _Stamp(msgspec.Struct):
 def _attached_result(content: bytes, name: str) -> bytes:
     import pypdf
 
-    logging.getLogger("pypdf").addHandler(logging.NullHandler())
     try:
         return pypdf.PdfReader(io.BytesIO(content)).attachments["result.json"][0]
     except (pypdf.errors.PyPdfError, LookupError, ValueError, TypeError, AttributeError):

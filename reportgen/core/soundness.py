@@ -25,17 +25,24 @@ def missing_truths(rule: Rule, result: Evaluation, settings: Settings) -> int | 
     return lacking if lacking > settings.max_unlabelled * _expected(result) + 1e-9 else None
 
 
+def _left_out_unanswered(result: Evaluation) -> int:
+    return sum(result.reading.left_out.get(why, 0) for why in ("no_prediction", "no_labels"))
+
+
 def missing_predictions(rule: Rule, result: Evaluation, settings: Settings) -> int | None:
-    left_out, no_answer = result.reading.left_out, result.reading.no_answer
-    lacking = left_out.get("no_prediction", 0) + left_out.get("no_labels", 0)
-    expected = result.cases + lacking
+    left_out, blank = _left_out_unanswered(result), result.reading.no_answer.get("blank", 0)
     if needs_scores(rule.metric):
-        lacking += max(result.cases - (result.scores.cases if result.scores else 0), no_answer.get("blank", 0))
-    elif rule.metric != NO_ANSWER_RATE:
-        lacking += no_answer.get("blank", 0)
-    if rule.metric.withholding == "is_free":
-        lacking += no_answer.get("invalid", 0)
-    return beyond_allowance(lacking, expected, settings.max_missing)
+        blank = max(blank, result.cases - (result.scores.cases if result.scores else 0))
+    elif rule.metric == NO_ANSWER_RATE:
+        blank = 0  # The gate itself says how many it allows.
+    return beyond_allowance(left_out + blank, result.cases + left_out, settings.max_missing)
+
+
+def invalid_answers(rule: Rule, result: Evaluation, settings: Settings) -> int | None:
+    if rule.metric.withholding != "is_free":
+        return None
+    left_out, no_answer = _left_out_unanswered(result), sum(result.reading.no_answer.values())
+    return beyond_allowance(left_out + no_answer, result.cases + left_out, settings.max_missing)
 
 
 def few_cases(rule: Rule, result: Evaluation, settings: Settings) -> int | None:
@@ -83,6 +90,7 @@ def baseline_blanks(rule: Rule, result: Evaluation, settings: Settings) -> int |
 CHECKS: tuple[Check, ...] = (
     missing_truths,
     missing_predictions,
+    invalid_answers,
     few_cases,
     small_groups,
     repeated_ids,
