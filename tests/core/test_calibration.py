@@ -79,3 +79,15 @@ def test_several_classes_are_judged_by_their_top_confidence():
     expected = (abs(1.4 - 1) + 0.55 + 0.05) / 4
     assert estimate(cases_of(truth, scores=scores), "ece").value == approx(expected)
     assert estimate(cases_of(truth, said, scores=scores.max(1), scale="confidence"), "ece").value == approx(expected)
+
+
+def test_the_same_cases_give_the_same_interval():
+    assert len({estimate(stated((0.5, 5140, 4860)), "ece") for _ in range(2)}) == 1
+
+
+def test_a_weighted_bin_counts_its_cases():
+    assert [one.cases for one in analysis(stated((0.2, 3, 9), weight=2.5)).calibration] == [12]
+
+
+def test_a_gap_of_less_than_one_case_reaches_zero():
+    assert ends(estimate(stated((0.25, 3, 7), weight=0.01), "ece"))[0] == 0

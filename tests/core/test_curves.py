@@ -149,6 +149,9 @@ def test_a_given_threshold_is_reached_by_a_score_stored_in_32_bits(given, found)
     ("below", "score", "plainest"),
     [
         (0.1, 0.5312, 0.53),
+        (0.1, 0.53, 0.53),
+        (0.1, 0.53002, 0.53),
+        (0.1, 0.53998, 0.53),
         (0.1, 0.5372, 0.53),
         (0.531, 0.5378, 0.537),
         (0.53, 0.5342, 0.534),

@@ -32,7 +32,12 @@ THREE = np.array(
     ]
 )
 JOINT = {2: TWO, 3: THREE}
-OF_CLASSES = {"recall": recalls, "precision": precisions, "f1": f1_scores}
+OF_CLASSES = {
+    "recall": recalls,
+    "precision": precisions,
+    "f1": f1_scores,
+    "specificity": lambda two: recalls(two)[..., ::-1],
+}
 
 
 def change_in(figure):
@@ -137,7 +142,14 @@ def test_changes_that_cannot_be_tested_say_why():
 
 
 @pytest.mark.parametrize(
-    ("metric", "weights"), [("recall", (1, 1, 1)), ("precision", (1, 1, 1)), ("f1", (1, 1, 1)), ("recall", (6, 0.5))]
+    ("metric", "weights"),
+    [
+        ("specificity", (6, 0.5)),
+        ("recall", (1, 1, 1)),
+        ("precision", (1, 1, 1)),
+        ("f1", (1, 1, 1)),
+        ("recall", (6, 0.5)),
+    ],
 )
 def test_each_class_has_a_pseudo_case_of_its_own(metric, weights):
     releases = of_joint(THREE) if len(weights) == 3 else of_joint(TWO, weights=np.array(weights)[:, None, None])

@@ -1,5 +1,6 @@
 """Values, counts and no-skill references from labels, and the reasons for having none."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -142,3 +143,9 @@ def test_averages_over_nothing_but_background_are_undefined():
     reasons = {"macro_f1": "class_absent", "weighted_f1": "no_true_cases", "micro_precision": "never_predicted"}
     found = figures(of_matrix(np.diag([9, 0, 0]), background=0), *reasons).metrics
     assert {name: one.why for name, one in found.items() if one.value is None} == reasons
+
+
+def test_label_sets_without_predictions_have_each_labels_weight():
+    truth, said, weight = marks()
+    (cases,) = of_label_sets(truth, said, weight=weight)
+    assert [one.fn for one in figures(replace(cases, prediction=None)).counts.values()] == approx(weight @ truth)

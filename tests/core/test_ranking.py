@@ -100,10 +100,11 @@ def test_average_precision_has_wilsons_interval_on_the_smaller_class(sizes, of_a
     assert ends(found) == approx(wilson(found.value, min(sizes)))
 
 
-@pytest.mark.parametrize("separation", [0.5, 2.5, 20])
-def test_heavy_negatives_add_their_variance_to_average_precision(separation, monkeypatch):
+@pytest.mark.parametrize(("separation", "near_the_top"), [(0.5, 0), (20, 0), (20, 3)])
+def test_heavy_negatives_add_their_variance_to_average_precision(separation, near_the_top, monkeypatch):
     work_in_small_pieces(monkeypatch)
     truly, scores = scored(20, 40, separation)
+    scores[np.flatnonzero(~truly)[::-1][:near_the_top]] = np.sort(scores)[[-1, -4, -12][:near_the_top]]
     weights = np.where(truly, 2.0, np.linspace(6, 14, 60))
     value = average_precision(truly, scores, weights)
     # The delta method: how far each negative's own weight moves the figure.
@@ -160,7 +161,7 @@ def test_means_have_no_interval_when_over_a_tenth_of_the_classes_are_small():
     assert ranked(truth, scores).metrics["roc_auc"].low < 1
     found = ranked(truth, scores, background=9).metrics
     assert [(one.value, one.low, one.high, one.why) for one in found.values()] == [(1, None, None, "small_classes")] * 2
-    assert [one.no_skill for one in found.values()] == approx([0.5, 89 / 9 / 99])
+    assert [found[metric].no_skill for metric in BOTH] == approx([0.5, 89 / 9 / 99])
 
 
 def test_a_class_without_cases_is_left_out_of_the_mean():

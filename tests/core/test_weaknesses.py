@@ -41,7 +41,7 @@ def matched_p(*strata):
     return binomial_tail(seen.sum(), size @ rate, np.sum(size * rate * (1 - rate) * rest / (total - 1)))
 
 
-@pytest.mark.parametrize("table", [(14, 60, 30, 400), (9, 20, 3, 40), (160, 1000, 600, 5000)])
+@pytest.mark.parametrize("table", [(14, 60, 30, 400), (9, 20, 3, 40), (3, 30, 2, 900), (160, 1000, 600, 5000)])
 def test_one_class_is_close_to_fishers_exact_test(table):
     seen, size, others, rest = table
     (found,) = weak_groups([(0, 1, others, rest), (1, 1, seen, size)])
@@ -207,3 +207,42 @@ def test_ranges_are_cut_in_two_at_any_edge(weak, name):
 def test_one_column_of_three_ranges_can_be_a_segment():
     ages = {"values": AGES["values"][:3], "sides": AGES["sides"][:2]}
     assert conditions(planted((3,), lambda age: 0.3 if age else 0.05, age=ages)) == [{"age": "10 or more"}]
+
+
+def test_a_range_leaves_out_the_cases_without_a_value():
+    cases = planted((5, 3), lambda age, b: 0.3 if age in (2, 3) and b == 1 else 0.05, age=AGES, b={})
+    assert weaknesses(cases)[1][0].among == approx(2000, rel=0.1)
+
+
+def test_a_class_without_mistakes_adds_no_evidence():
+    (found,) = weak_groups([(0, 0, 30, 400), (1, 0, 14, 60), (0, 1, 0, 50), (1, 1, 0, 20)], classes=3)
+    assert found.p == approx(matched_p((14, 60, 30, 400)))
+
+
+def test_a_class_found_in_one_group_alone_is_compared_with_itself_despite_rounding():
+    cells = [(0, 0, 30, 400), (1, 0, 24, 60), (1, 1, 3, 10)]
+    (found,) = weak_groups(cells, classes=3, weights=[0.1] * 6)
+    assert found.rest_rate == approx((60 * 30 / 400 + 3) / 70)
+
+
+def test_groups_are_ordered_by_extra_mistakes_and_not_by_all_their_mistakes():
+    cells = [(0, 1, 1000, 10_000), (1, 1, 260, 2000), (2, 1, 100, 200), (3, 1, 9000, 100_000)]
+    assert [one.conditions["a"] for one in weak_groups(cells)] == ["2", "1"]
+
+
+def test_a_column_with_one_value_has_no_weak_group():
+    assert weaknesses(of_cells([(0, 1, 30, 100), (0, 0, 0, 100)])) == ([], [])
+
+
+def test_segments_share_their_level_among_the_candidates():
+    """Twelve segments are planted near the edge of notice, so there are always five candidates."""
+    found = [
+        one.p
+        for size in range(300, 400, 20)
+        for one in weaknesses(planted((12, 12), lambda a, b: 0.125 if a == b else 0.05, size))[1]
+    ]
+    assert 0.015 / 25 < max(found) < 0.015 / 5
+
+
+def test_a_segment_must_be_material_however_sure():
+    assert conditions(planted((3, 3), lambda *cell: 0.11 if cell == (1, 2) else 0.1, size=10**6)) == []
