@@ -3,11 +3,12 @@
 import numpy as np
 
 from reportgen.core import ranking, score_metrics, tally
-from reportgen.core.cases import Cases, Coded, LabelSets, Pair, Scores
+from reportgen.core.cases import NO_ANSWER, Cases, Coded, LabelSets, Pair, Scores
 from reportgen.core.changes import class_changes, corrected, label_changes, score_changes, unpaired
 from reportgen.core.costs import costs_of, priced
 from reportgen.core.curves import score_analysis
 from reportgen.core.intervals import Draws
+from reportgen.core.label_metrics import averages_over_every_answer
 from reportgen.core.measure import folds, group_metrics, groups, measure
 from reportgen.core.metrics import EVERY_METRIC, catalogue
 from reportgen.core.result import Estimate, Trade
@@ -19,6 +20,7 @@ from tests.core.oracles import ASKED
 
 __all__ = [
     "EVERY_METRIC",
+    "NO_ANSWER",
     "Estimate",
     "Mass",
     "Trade",
@@ -100,6 +102,12 @@ def figures(cases, *ids):
 
 def estimate(cases, metric):
     return figures(cases, metric).metrics[metric]
+
+
+def default_averages(cases):
+    """The macro averages that also count classes which are never true."""
+    found = measure(cases, metrics_named())
+    return averages_over_every_answer(found.table, found.figures.metrics, metrics_named())
 
 
 def ends(figure):

@@ -52,3 +52,38 @@ def test_f_beta_and_restated_figures_exist_only_when_asked_for():
 def test_label_sets_get_only_ranking_metrics_from_their_scores():
     of_scores = "roc_auc average_precision log_loss brier ece top_2_accuracy top_5_accuracy"
     assert figures(model("multilabel", 1), *of_scores.split()).metrics.keys() == {"roc_auc", "average_precision"}
+
+
+@pytest.mark.parametrize(
+    ("metric", "aliases"),
+    [
+        ("macro_recall", {"macro_sensitivity", "sensitivity_macro", "recall_macro"}),
+        ("samples_f_beta", {"samples_f_beta_score", "f_beta_samples"}),
+        ("precision_at_prevalence", {"ppv_at_prevalence"}),
+        ("subset_accuracy", {"exact_match"}),
+        ("npv", {"negative_predictive_value"}),
+        ("positive_likelihood_ratio", {"plr"}),
+    ],
+)
+def test_metrics_have_their_usual_names(metric, aliases):
+    assert aliases <= set(*(one.aliases for one in metrics_named(metric)))
+
+
+@pytest.mark.parametrize(
+    ("metric", "choices"),
+    [
+        ("f_beta", {"beta"}),
+        ("npv_at_prevalence", {"prevalence"}),
+        ("macro_f_beta", {"beta", "background", "averaged_classes"}),
+        ("weighted_recall", {"background", "averaged_classes"}),
+        ("micro_f1", {"background"}),
+        ("samples_f1", set()),
+    ],
+)
+def test_a_metric_names_the_choices_that_change_its_meaning(metric, choices):
+    assert [one.depends_on for one in metrics_named(metric)] == [choices]
+
+
+def test_an_average_or_restatement_takes_withheld_answers_as_its_metric_does():
+    found = metrics_named("macro_recall", "micro_precision", "weighted_f1", "precision_at_prevalence")
+    assert [metric.withholding for metric in found] == ["hurts", "is_free", "may_help", "is_free"]

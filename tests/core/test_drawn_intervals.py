@@ -88,6 +88,16 @@ def test_the_few_draws_of_a_large_table_give_the_normal_interval():
     assert ends(estimate(of_matrix(many_classes(400)), "macro_recall")) == near(0.8 - half, 0.8 + half, within=0.12)
 
 
+def test_a_weighted_test_of_label_sets_adds_a_typical_case():
+    truth, said = np.ones((30, 1), bool), np.arange(30)[:, None] < 24
+    assert ends(estimate(*of_label_sets(truth, said, weight=[7] * 30), "micro_recall")) == near(*clopper_pearson(24, 6))
+
+
+def test_a_likelihood_ratio_is_that_of_the_positive_class():
+    found = estimate(of_matrix(MATRICES["two"]), "positive_likelihood_ratio")
+    assert np.log(ends(found)) == near(*np.log(by_simulation("two", "positive_likelihood_ratio")))
+
+
 def test_draws_have_each_cells_weight_as_mean_and_squared_weight_as_variance():
     found = drawn_totals(of_counts(17, 5, 9, 60, weights=[[3], [0.5]]))
     assert (found.tp.mean(0), found.tp.var(0)) == (approx([180, 8.5], rel=0.01), approx([540, 4.25], rel=0.05))

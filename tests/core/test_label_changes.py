@@ -183,3 +183,13 @@ def test_means_over_label_sets_change_by_their_differences_case_by_case(flipped)
         one = found[metric]
         assert (one.new, one.old) == approx(np.average([new, old], axis=1, weights=weight))
         assert (*ends(one), one.p, one.method) == approx((*mean_change(new - old, weight, worst), "paired_means"))
+
+
+def test_few_draws_judge_each_class_on_its_own():
+    joint, labels = np.zeros((200, 200, 200)), np.arange(200)
+    joint[labels, labels, labels], joint[labels, labels - 1, labels], joint[labels, labels, labels - 1] = 900, 50, 50
+    joint[0, 0, -1], joint[1, 0, 1], joint[-1] = 120, 120, 0
+    found = changes_by_class(*of_joint(joint), "recall")
+    assert [one.outcome for one in found[:3]] == ["better", "worse", "unclear"]
+    assert (found[2].p, found[-1].p) == (approx(1, abs=0.2), None)
+    assert -np.log10(found[0].p) == approx(-np.log10(mcnemar([[0, 120], [50, 0]]).pvalue), rel=0.2)

@@ -1,6 +1,5 @@
 """Values, counts and no-skill references from labels, and the reasons for having none."""
 
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -45,7 +44,8 @@ def test_values_are_scikit_learns(classes, weighted):
 
 def test_values_of_label_sets_are_scikit_learns():
     truth, said, weight = marks()
-    assert values(figures(*of_label_sets(truth, said, weight=weight)).metrics) == approx(by_scikit_learn(None, True))
+    found = values(figures(*of_label_sets(truth, said, weight=weight)).metrics)
+    assert found == approx(by_scikit_learn(None, True) | {"no_answer_rate": 0})
 
 
 def test_averages_leave_out_the_background_and_a_class_that_never_occurs():
@@ -143,9 +143,3 @@ def test_averages_over_nothing_but_background_are_undefined():
     reasons = {"macro_f1": "class_absent", "weighted_f1": "no_true_cases", "micro_precision": "never_predicted"}
     found = figures(of_matrix(np.diag([9, 0, 0]), background=0), *reasons).metrics
     assert {name: one.why for name, one in found.items() if one.value is None} == reasons
-
-
-def test_label_sets_without_predictions_have_each_labels_weight():
-    truth, said, weight = marks()
-    (cases,) = of_label_sets(truth, said, weight=weight)
-    assert [one.fn for one in figures(replace(cases, prediction=None)).counts.values()] == approx(weight @ truth)

@@ -73,6 +73,15 @@ def test_auc_has_a_beta_with_delongs_variance_and_a_case_added_to_the_smaller_cl
     assert ends(found) == approx(auc_interval(truly, scores, weights))
 
 
+def test_work_in_pieces_changes_nothing(monkeypatch):
+    truth, _, scores = of_classes([150, 130, 140])
+    shuffled = np.random.default_rng(0).permutation(len(truth))
+    whole = ranked(truth, scores).metrics
+    work_in_small_pieces(monkeypatch)
+    for metric, one in ranked(truth[shuffled], scores[shuffled]).metrics.items():
+        assert (one.value, *ends(one)) == approx((whole[metric].value, *ends(whole[metric])))
+
+
 def test_a_large_test_has_delongs_plain_interval():
     truly, scores = scored(500, 700)
     placed = placements(truly, scores, np.ones(1200))

@@ -18,6 +18,7 @@ from tests.mutation.targets import FAULTS, MODULES, TESTS
 
 ROOT = Path(__file__).parents[2]
 COPY = ROOT / ".mutants"
+MUTATED = COPY / "mutants"
 LEAST_KILLED = 0.9
 PYTEST_OPTIONS = ["--noconftest", "--assert=plain", "--tb=no", "-p", "no:cacheprovider"]
 ENVIRONMENT = os.environ | {"PYTHONPATH": "", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -52,19 +53,22 @@ def with_fault(fault):
     return faulty
 
 
+def run_tests(folder, **variables):
+    # Without -B, a fault of the same length written in the same second would run the last one's bytecode.
+    command = [sys.executable, "-B", "-m", "pytest", "-x", *PYTEST_OPTIONS, *TESTS]
+    return subprocess.run(command, cwd=folder, env=ENVIRONMENT | variables, capture_output=True).returncode
+
+
 def is_noticed(fault):
     path = COPY / "reportgen/core" / fault.file
     sound = path.read_text()
     path.write_text(with_fault(fault))
-    # Without -B, a fault of the same length written in the same second would run the last one's bytecode.
-    command = [sys.executable, "-B", "-m", "pytest", "-x", *PYTEST_OPTIONS, *TESTS]
-    status = subprocess.run(command, cwd=COPY, env=ENVIRONMENT, capture_output=True).returncode
+    status = run_tests(COPY)
     path.write_text(sound)
     return status == 1
 
 
 def run_mutmut(modules, processes):
-    """It stops with an error unless the tests pass on the sound code."""
     for path in (COPY / module for module in modules):
         path.write_text(libcst.parse_module(path.read_text()).visit(Undecorate()).code)
     settings = {
@@ -78,16 +82,25 @@ def run_mutmut(modules, processes):
         file.write("\n[tool.mutmut]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in settings.items()))
     command = [Path(sys.executable).with_name("mutmut"), "run", f"--max-children={processes}"]
     subprocess.run(command, cwd=COPY, env=ENVIRONMENT, check=True)
+    if run_tests(MUTATED):
+        sys.exit(f"The tests fail in {MUTATED} with no mutant active.")
+
+
+def is_killed(mutant, status):
+    """mutmut imports the code before it mutates, so a function that only runs on import needs a fresh process."""
+    if status == "no tests":
+        return run_tests(MUTATED, MUTANT_UNDER_TEST=mutant) != 0
+    return status in ("killed", "timeout")
 
 
 def survivors_of(module):
-    """Their descriptions, and the number of mutants. One that no test reaches survives, and one that hangs does not."""
+    """Their descriptions, and the number of mutants."""
     with chdir(COPY):
         results = SourceFileMutationData(path=Path(module))
         results.load()
         statuses = {name: status_by_exit_code[code] for name, code in results.exit_code_by_key.items()}
-        alive = [name for name, status in statuses.items() if status not in ("killed", "timeout")]
-        return [f"{name}: {statuses[name]}\n{changed_lines(name, module)}" for name in alive], len(statuses)
+        alive = [name for name, status in statuses.items() if not is_killed(name, status)]
+        return [f"{name}\n{changed_lines(name, module)}" for name in alive], len(statuses)
 
 
 def changed_lines(mutant, module):
@@ -123,7 +136,7 @@ def main():
     run_mutmut(modules, asked.processes)
     killed = report(modules)
     print(f"\nNamed faults: {sum(noticed.values())}/{len(noticed)} killed")
-    failures = [f"No test notices: {name}" for name, is_killed in noticed.items() if not is_killed]
+    failures = [f"No test notices: {name}" for name in noticed if not noticed[name]]
     if killed < LEAST_KILLED:
         failures.append(f"Under {LEAST_KILLED:.0%} of the mutants were killed.")
     sys.exit("\n".join(failures) or None)

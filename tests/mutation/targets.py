@@ -33,6 +33,7 @@ TESTS = [
     "tests/core/test_ranking.py",
     "tests/core/test_score_changes.py",
     "tests/core/test_tally.py",
+    "tests/core/test_unanswered_cases.py",
     "tests/core/test_unpaired_changes.py",
     "tests/core/test_weaknesses.py",
 ]
@@ -76,7 +77,7 @@ FAULTS = [
     Fault("no pseudo-case in an AUC change", "changes.py", "MILD_PSEUDO_CASE = 0.25", "MILD_PSEUDO_CASE = 0.0"),
     Fault("a class of 9 is not small", "label_metrics.py", "SMALL_CLASS = 10", "SMALL_CLASS = 9"),
     Fault("averages lean on small classes", "label_metrics.py", "MOST_LEANING = 0.1", "MOST_LEANING = 0.2"),
-    Fault("more false alarms are better", "metrics.py", '"no_other_cases", higher_is_better=False', '"no_other_cases"'),
+    Fault("more false alarms are better", "metrics.py", 'False,\n    aliases=("fpr"', 'True,\n    aliases=("fpr"'),
     Fault("weak groups at 5%", "weaknesses.py", "SEGMENT_LEVEL = 0.025,", "SEGMENT_LEVEL = 0.05,"),
     Fault("any ratio is material", "weaknesses.py", "MATERIAL_GAP = 1.2,", "MATERIAL_GAP = 1.0,"),
 ]
