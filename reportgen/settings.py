@@ -122,7 +122,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     tables: Annotated[str | None, says("DIR", "also write each table here, as CSV")] = None
     max_age: Annotated[
         Annotated[str, Meta(pattern=r"^\d+(\.\d+)? ?[smhdw]\Z")] | None,
-        says("AGE", "refuse an input older than this, such as 36h or 7d"),
+        says("AGE", "refuse predictions or a truth file older than this, such as 36h or 7d"),
     ] = None
 
 
