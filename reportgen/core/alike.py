@@ -1,17 +1,15 @@
 """Like with like: an earlier release's figures as this report's settings would have made them, or not at all."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import msgspec
 import numpy as np
 
 from reportgen.core.cases import NO_ANSWER, Cases
-from reportgen.core.label_metrics import label_metrics
 from reportgen.core.measure import measure
 from reportgen.core.metrics import EVERY_METRIC, Choice, Metric, OfTotals, catalogue, needs_scores
 from reportgen.core.result import Evaluation, Measured, Metrics, Reading, Slices
-from reportgen.core.table import Table
 from reportgen.core.tally import Mass
 
 
@@ -23,6 +21,7 @@ class Question:
     background: str | None
     beta: float | None
     prevalence: float | None
+    has_declared_classes: bool
     reading: Reading
 
 
@@ -117,12 +116,11 @@ def as_asked_now(stored: Evaluation, question: Question) -> Earlier:
     return Earlier(figures, cases, _alike_slices(stored, unlike), is_restated)
 
 
-def over_classes(figures: Measured, cases: Cases | None, shared: frozenset[str], metrics: Iterable[Metric]) -> Metrics:
-    """The estimates with each mean over classes narrowed to `shared`, or left out where it cannot be."""
+def on_classes(figures: Measured, cases: Cases | None, shared: set[str], metrics: Iterable[Metric]) -> Measured:
+    """The figures on the cases of the `shared` classes. Where those cannot be picked out, no mean over classes."""
     if shared == set(figures.true_classes):
-        return figures.metrics
-    unlike = {metric.id: metric for metric in metrics if "averaged_classes" in metric.depends_on}
-    estimates = _without(figures.metrics, unlike)
-    for table in Table.of(replace(cases, averaged_over=shared)) if cases else []:
-        estimates |= label_metrics(table, [unlike[metric] for metric in unlike if metric in _label_averages()])
-    return estimates
+        return figures
+    if cases and not cases.sets and len(shared) > 1:
+        is_shared = np.array([name in shared for name in cases.classes])
+        return measure(cases.take(np.flatnonzero(is_shared[cases.truth])), metrics).figures
+    return msgspec.structs.replace(figures, metrics=_without(figures.metrics, _unlike_metrics({"true_classes"})))

@@ -97,8 +97,6 @@ class Cases:
     threshold: float | None = None
     default_cut: bool = False
     """The predictions were made from the scores by a rule that nobody chose."""
-    averaged_over: frozenset[str] | None = None
-    """Narrows the class averages to these classes, to match another test's."""
     sets: LabelSets | None = None
     slices: dict[str, Coded] = field(default_factory=dict)
     fold: Coded | None = None
@@ -185,7 +183,7 @@ class Baseline:
     old: Cases | Evaluation
     pair: Pair | None = None
     missing: int = 0
-    """Its cases that this release was not judged on, where the two are known to be the same test."""
+    """Its cases that this release's test lacks, where the two are known to be the same test."""
     blank: int = 0
     """Its cases without a prediction, whether counted as wrong or left out."""
     same_input: bool = False

@@ -1,12 +1,13 @@
 """This release against the last: overall, by class and by slice, and what was traded."""
 
+import dataclasses
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from msgspec.structs import replace
 
-from reportgen.core.alike import Earlier, Question, as_asked_now, over_classes
+from reportgen.core.alike import Earlier, Question, as_asked_now, on_classes
 from reportgen.core.cases import Baseline, Cases, Pair
 from reportgen.core.changes import (
     SIGNIFICANT_AMONG_MANY,
@@ -20,12 +21,13 @@ from reportgen.core.changes import (
 from reportgen.core.intervals import Draws
 from reportgen.core.measure import GROUP_EFFORT, groups, measure
 from reportgen.core.metrics import Metric, Share, needs_scores
-from reportgen.core.outcome import Deciding, Gaps, deciding_metric, outcome_of
+from reportgen.core.outcome import Deciding, deciding_metric, outcome_of
 from reportgen.core.ranking import Ranking
-from reportgen.core.result import Change, Comparison, Evaluation, Measured, Metrics, Slices, Trade
+from reportgen.core.result import Change, Comparison, Doubt, Evaluation, Measured, Metrics, Outcome, Slices, Trade
 from reportgen.core.score_metrics import class_weights
-from reportgen.core.soundness import beyond_allowance
+from reportgen.core.soundness import beyond_allowance, too_many_unlabelled
 from reportgen.core.table import Table, amount
+from reportgen.settings import Settings
 
 Changes = dict[str, Change]
 
@@ -36,14 +38,17 @@ class Sides:
 
     cases: Cases
     baseline: Baseline
+    question: Question
     metrics: dict[str, Metric]
     new: Measured
     old: Earlier
     changes: Changes
-    tables: list[Table]
+    tables: list[Table] = field(default_factory=list)
     """With `draws`, only where predictions are paired."""
-    draws: Draws | None
-    shared_classes: int | None = None
+    draws: Draws | None = None
+    only_now: list[str] = field(default_factory=list)
+    """With `vanished`, the true classes of only one of the two tests."""
+    vanished: list[str] = field(default_factory=list)
 
 
 def unpaired_changes(new: Metrics, old: Metrics, wanted: Collection[str]) -> Changes:
@@ -54,32 +59,45 @@ def _tables(pair: Pair) -> list[Table]:
     return [] if pair.new.prediction is None or pair.old.prediction is None else Table.of(pair.new, pair.old)
 
 
-def _paired_sides(cases: Cases, new: Measured, baseline: Baseline, pair: Pair, metrics: dict[str, Metric]) -> Sides:
-    old = measure(pair.old, metrics.values()).figures
+def _less(names: Iterable[str], others: Iterable[str]) -> list[str]:
+    known = set(others)
+    return [name for name in names if name not in known]
+
+
+def _paired_sides(
+    cases: Cases, new: Measured, baseline: Baseline, question: Question, metrics: dict[str, Metric]
+) -> Sides:
+    pair, whole = baseline.pair, baseline.old
+    assert pair and isinstance(whole, Cases)
+    old = Earlier(measure(pair.old, metrics.values()).figures, pair.old, {})
     if pair.new.mass.size != cases.mass.size:
         new = measure(pair.new, metrics.values()).figures
-    changes = unpaired_changes(new.metrics, old.metrics, metrics) | score_changes(pair, metrics.values())
+    changes = unpaired_changes(new.metrics, old.figures.metrics, metrics) | score_changes(pair, metrics.values())
     tables, draws = _tables(pair), None
     if tables:
         draws = Draws.of(*tables)
         changes |= label_changes(tables, metrics.values(), draws)
-    return Sides(cases, baseline, metrics, new, Earlier(old, pair.old, {}), changes, tables, draws)
+    before = (name for name, weight in zip(whole.classes, class_weights(whole), strict=True) if weight)
+    vanished = _less(before, new.true_classes)
+    return Sides(cases, baseline, question, metrics, new, old, changes, tables, draws, vanished=vanished)
 
 
 def side_by_side(
     cases: Cases, new: Measured, baseline: Baseline, question: Question, metrics: dict[str, Metric]
 ) -> Sides:
     if baseline.pair:
-        return _paired_sides(cases, new, baseline, baseline.pair, metrics)
+        return _paired_sides(cases, new, baseline, question, metrics)
     if isinstance(baseline.old, Evaluation):
         old = as_asked_now(baseline.old, question)
     else:
         old = Earlier(measure(baseline.old, metrics.values()).figures, baseline.old, {})
-    ours, theirs = frozenset(new.true_classes), frozenset(old.figures.true_classes)
-    now = over_classes(new, cases, ours & theirs, metrics.values())
-    before = over_classes(old.figures, old.cases, ours & theirs, metrics.values())
-    shared = None if ours == theirs else len(ours & theirs)
-    return Sides(cases, baseline, metrics, new, old, unpaired_changes(now, before, metrics), [], None, shared)
+    ours, theirs = new.true_classes, old.figures.true_classes
+    shared = set(ours) & set(theirs)
+    now = on_classes(new, cases, shared, metrics.values())
+    before = dataclasses.replace(old, figures=on_classes(old.figures, old.cases, shared, metrics.values()))
+    changes = unpaired_changes(now.metrics, before.figures.metrics, metrics)
+    only_now, vanished = _less(ours, theirs), _less(theirs, ours)
+    return Sides(cases, baseline, question, metrics, now, before, changes, only_now=only_now, vanished=vanished)
 
 
 def _has_default_cut(sides: Sides) -> bool:
@@ -92,7 +110,12 @@ def decide(sides: Sides, chosen: str | None, of_answers: str) -> Deciding:
         return deciding_metric(sides.changes, [chosen, of_answers], was_chosen=True)
     have_answers = sides.new.overall and sides.old.figures.overall
     preferred = ["roc_auc", of_answers] if _has_default_cut(sides) or not have_answers else [of_answers]
-    return deciding_metric(sides.changes, preferred, was_chosen=False)
+    deciding = deciding_metric(sides.changes, preferred, was_chosen=False)
+    if needs_scores(sides.metrics[deciding.metric]):
+        return deciding
+    against: dict[Outcome, Cases | Evaluation] = {"worse": sides.cases, "better": sides.baseline.old}
+    undercut = (outcome for outcome, one in against.items() if one.default_cut and one.threshold is not None)
+    return dataclasses.replace(deciding, undercut=tuple(undercut))
 
 
 def _class_metric(sides: Sides, deciding: str) -> str:
@@ -157,7 +180,7 @@ def _trade(new: Measured, old: Measured, positive: str, pair: Pair | None) -> Tr
 
 
 def _shares(figures: Measured) -> dict[str, float]:
-    return {name: one.actual / (one.actual + one.others) for name, one in figures.counts.items()}
+    return {name: one.actual / (one.actual + one.others) for name, one in figures.counts.items() if one.actual}
 
 
 def _occurring(figures: Measured) -> list[str]:
@@ -171,37 +194,32 @@ def _most_shifted_shares(new: Measured, old: Measured) -> dict[str, tuple[float,
     return {name: shifts[name] for name in largest}
 
 
-def _less(names: Iterable[str], others: Iterable[str]) -> list[str]:
-    known = set(others)
-    return [name for name in names if name not in known]
-
-
-def _share_withheld(figures: Measured) -> float:
-    if not figures.overall:
-        return 0.0
-    strays = sum(counts.fp for counts in figures.counts.values() if not counts.actual)
-    return (figures.overall.unanswered + strays) / figures.overall.total
-
-
 def _share_unscored(release: Cases | Evaluation) -> float:
     if isinstance(release, Evaluation):
         return 1 - release.scores.cases / release.cases if release.scores else 0.0
     return 0.0 if release.unscored is None else release.mass.take(release.unscored).cases / release.mass.cases
 
 
-def _gaps(sides: Sides, skipped: int, max_missing: float) -> Gaps:
-    """`skipped` are this release's cases that were left out for want of a prediction."""
+def _gaps(sides: Sides, deciding: Metric, settings: Settings) -> list[Doubt]:
+    """The cases that could flatter this release, where they are more than the settings allow."""
+    baseline, reading, cases = sides.baseline, sides.question.reading, sides.new.cases
 
-    def beyond_the_baseline(share: float, old_share: float) -> int:
-        return max(round((share - old_share) * sides.new.cases), 0)
+    def too_many(lacking: int) -> int:
+        return beyond_allowance(lacking, cases + lacking, settings.max_missing) or 0
 
-    missing = max(sides.baseline.missing, skipped - sides.baseline.blank)
-    unscored = beyond_the_baseline(_share_unscored(sides.cases), _share_unscored(sides.baseline.old))
-    return Gaps(
-        missing=beyond_allowance(missing, sides.new.cases + missing, max_missing) or 0,
-        unscored=beyond_allowance(unscored, sides.new.cases, max_missing) or 0,
-        withheld=beyond_the_baseline(_share_withheld(sides.new), _share_withheld(sides.old.figures)),
-    )
+    skipped = reading.left_out.get("no_prediction", 0)
+    gaps = [Doubt("missing", cases=too_many(max(baseline.missing, skipped - baseline.blank)))]
+    if needs_scores(deciding):
+        more_unscored = _share_unscored(sides.cases) - _share_unscored(baseline.old)
+        gaps.append(Doubt("unscored", cases=too_many(round(more_unscored * cases))))
+    if not baseline.pair:
+        gaps.append(Doubt("unlabelled", cases=too_many_unlabelled(cases, reading, settings.max_unlabelled) or 0))
+    if baseline.basis == "repeated_ids":
+        gaps.append(Doubt("repeated", cases=reading.duplicate_ids))
+    if baseline.basis == "columns" and settings.blank is None:
+        # In a column beside this release's, a blank is as likely a case that the old model never saw.
+        gaps.append(Doubt("baseline_blanks", cases=too_many(baseline.blank - reading.without_prediction)))
+    return gaps
 
 
 def _of_two_true_classes(sides: Sides) -> Changes:
@@ -216,34 +234,42 @@ def _corrected(parts: dict[str, Changes], level: float) -> dict[str, Changes]:
     return {name: {metric: corrected(change, level) for metric, change in own.items()} for name, own in parts.items()}
 
 
-def _vanished(sides: Sides) -> list[str]:
+def _removed(sides: Sides) -> list[str]:
+    """With declared classes, an old answer outside them is text that is never printed."""
+    old = sides.old.figures
+    before = old.true_classes if sides.question.has_declared_classes else _occurring(old)
+    return list(dict.fromkeys([*sides.vanished, *_less(before, _occurring(sides.new))]))
+
+
+def _is_same_input(sides: Sides) -> bool:
+    """One file can hold two releases, in other columns or at another threshold. Weights make no second release."""
     old = sides.baseline.old
-    if isinstance(old, Evaluation) or not sides.baseline.pair:
-        return _less(sides.old.figures.true_classes, sides.new.true_classes)
-    before = [name for name, weight in zip(old.classes, class_weights(old), strict=True) if weight]
-    return _less(before, sides.new.true_classes)
+    was_weighted = old.reading.weighted if isinstance(old, Evaluation) else old.mass.weighted
+    is_unchanged = all(abs(change.value or 0) < 1e-12 for change in sides.changes.values())
+    return sides.baseline.same_input and (is_unchanged or was_weighted != sides.question.reading.weighted)
 
 
 def _how_the_tests_differ(comparison: Comparison, sides: Sides) -> Comparison:
     new, old, baseline = sides.new, sides.old.figures, sides.baseline
+    is_narrowed = (
+        not baseline.pair and (sides.vanished or sides.only_now) and set(new.true_classes) == set(old.true_classes)
+    )
     return replace(
         comparison,
         class_shares={} if baseline.pair else _most_shifted_shares(new, old),
-        added=_less(_occurring(new), _occurring(old)),
-        removed=_less(_occurring(old), _occurring(new)),
-        vanished=_vanished(sides),
-        shared_classes=sides.shared_classes,
-        only_in_old=baseline.missing,
+        added=list(dict.fromkeys([*sides.only_now, *_less(_occurring(new), _occurring(old))])),
+        removed=_removed(sides),
+        vanished=sides.vanished,
+        shared_classes=len(new.true_classes) if is_narrowed else None,
+        only_in_old=baseline.old.mass.cases - old.cases if baseline.pair and isinstance(baseline.old, Cases) else 0,
+        missing=baseline.missing,
         old_blank=baseline.blank,
         restated=sides.old.restated,
-        # One file can hold two releases, in other columns or at another threshold.
-        same_input=baseline.same_input and all(abs(change.value or 0) < 1e-12 for change in sides.changes.values()),
+        same_input=_is_same_input(sides),
     )
 
 
-def compare(
-    sides: Sides, deciding: Deciding, slices: Slices, gated: Collection[str], skipped: int, max_missing: float
-) -> Comparison:
+def compare(sides: Sides, deciding: Deciding, slices: Slices, gated: Collection[str], settings: Settings) -> Comparison:
     """`gated` metrics also get their change by class and by slice."""
     cases, new, old, pair = sides.cases, sides.new, sides.old.figures, sides.baseline.pair
     class_metric = _class_metric(sides, deciding.metric)
@@ -252,11 +278,11 @@ def compare(
     # Two classes are one question, which the overall change has already answered.
     tests = sum(map(len, by_slice.values())) + (0 if cases.task == "binary" else len(per_class))
     level = SIGNIFICANT_AMONG_MANY / max(tests, 1)
-    gaps = _gaps(sides, skipped, max_missing)
+    gaps = _gaps(sides, sides.metrics[deciding.metric], settings)
     outcome, doubt = outcome_of(deciding, sides.changes, _of_two_true_classes(sides), new, gaps)
     fixed, broken = fixed_and_broken(*sides.tables) if sides.tables else (None, None)
     default_cut = _has_default_cut(sides) and deciding.metric == "roc_auc"
-    has_trade = cases.task == "binary" and cases.positive is not None and not default_cut
+    has_trade = cases.task == "binary" and cases.positive is not None and not (default_cut or deciding.undercut)
     comparison = Comparison(
         paired=pair is not None,
         fixed=fixed,
@@ -279,4 +305,5 @@ def compare(
         replaced=deciding.replaced,
         doubt=doubt,
     )
-    return _how_the_tests_differ(comparison, sides)
+    comparison = _how_the_tests_differ(comparison, sides)
+    return replace(comparison, outcome="unclear") if comparison.same_input else comparison

@@ -16,6 +16,7 @@ from reportgen.core.metrics import EVERY_METRIC, NO_ANSWER_RATE, OfRanking, cata
 from reportgen.core.result import FORMAT, About, Evaluation, Measured, Training, undefined
 from reportgen.core.rules import Rule, chosen_headline, chosen_primary
 from reportgen.core.weaknesses import weaknesses
+from reportgen.core.withheld import confirmed, if_forced
 from reportgen.errors import InputError, quoted
 from reportgen.settings import Settings
 
@@ -130,7 +131,9 @@ def evaluate_study(study: Study, settings: Settings, rules: list[Rule], about: A
 
     primary, sides, deciding = chosen or _usual_primary(cases, figures), None, None
     if study.baseline:
-        question = Question(positive, background, settings.beta, settings.prevalence, study.reading)
+        question = Question(
+            positive, background, settings.beta, settings.prevalence, bool(settings.classes), study.reading
+        )
         sides = side_by_side(cases, figures, study.baseline, question, metrics)
         deciding = decide(sides, chosen, _usual_metric_of_answers(cases, figures))
         primary = deciding.metric
@@ -143,8 +146,7 @@ def evaluate_study(study: Study, settings: Settings, rules: list[Rule], about: A
         for name, column in cases.slices.items()
     }
     gated = {rule.metric.id for rule in rules if rule.is_change and (rule.label or rule.column)}
-    skipped = study.reading.left_out.get("no_prediction", 0)
-    comparison = compare(sides, deciding, slices, gated, skipped, settings.max_missing) if sides and deciding else None
+    comparison = compare(sides, deciding, slices, gated, settings) if sides and deciding else None
     training = None
     if study.training:
         trained = measure(
@@ -193,4 +195,6 @@ def evaluate_study(study: Study, settings: Settings, rules: list[Rule], about: A
         folds=folds(groups(cases, cases.fold, in_groups, settings.min_group), shown) if cases.fold else None,
         examples=mistakes.examples(cases, settings.examples if settings.examples is not None else 10),
     )
-    return judged(replace(result, findings=findings_of(result, table)), rules, settings)
+    forced = if_forced(result, cases, sides, rules, settings)
+    result = confirmed(result, forced)
+    return judged(replace(result, findings=findings_of(result, table)), rules, settings, forced)

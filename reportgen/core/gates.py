@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from reportgen.core.changes import unpaired
 from reportgen.core.result import Change, Estimate, Evaluation, Gate, undefined
 from reportgen.core.rules import Rule
-from reportgen.core.soundness import flaw
+from reportgen.core.soundness import beyond_allowance, flaw
+from reportgen.core.withheld import Forced
 from reportgen.settings import Settings
 
 ROUNDING = 1e-12
@@ -46,10 +47,18 @@ def _scopes(rule: Rule, result: Evaluation) -> Iterator[tuple[list[str], Figures
             yield [value], group.metrics, group.per_class
 
 
+def _is_stray(rule: Rule, result: Evaluation, label: str) -> bool:
+    """An answer that is never true is no class. As one label among several it still has a precision to answer for."""
+    if result.counts[label].actual or result.task == "binary":
+        return False
+    if result.task == "multiclass":
+        return True
+    figure = result.per_class[label].get(rule.metric.id)
+    return bool(result.counts[label].fp) and (figure is None or figure.value is None or rule.is_change)
+
+
 def _every_class(rule: Rule, result: Evaluation, are_declared: bool) -> list[str]:
-    """An answer that is never true is no class, unless it was declared or is a label of its own."""
-    is_closed = are_declared or result.task != "multiclass"
-    classes = result.classes if is_closed else result.measured().true_classes
+    classes = [label for label in result.classes if are_declared or not _is_stray(rule, result, label)]
     vanished = result.comparison.vanished if rule.is_change and result.comparison else []
     return [name for name in dict.fromkeys([*classes, *vanished]) if name != result.background]
 
@@ -129,16 +138,25 @@ def _by_its_figures(rule: Rule, result: Evaluation, are_declared: bool) -> Gate:
     )
 
 
-def _judge(rule: Rule, result: Evaluation, settings: Settings) -> Gate:
+def _fails_if_forced(rule: Rule, forced: Forced | None, settings: Settings) -> tuple[str, int] | None:
+    if not forced or not beyond_allowance(forced.withheld, forced.result.cases, settings.max_missing):
+        return None
+    if rule.is_change and not forced.result.comparison:
+        return None
+    gate = _by_its_figures(rule, forced.result, bool(settings.classes))
+    return ("withheld_answers", forced.withheld) if gate.measured is not None and not gate.met else None
+
+
+def _judge(rule: Rule, result: Evaluation, forced: Forced | None, settings: Settings) -> Gate:
     gate = _by_its_figures(rule, result, bool(settings.classes))
-    if gate.met and (found := flaw(rule, result, settings)):
+    if gate.met and (found := flaw(rule, result, settings) or _fails_if_forced(rule, forced, settings)):
         why, affected = found
         return replace(gate, met=False, within_noise=False, worst=[], why=why, affected=affected)
     return gate
 
 
-def judged(result: Evaluation, rules: list[Rule], settings: Settings) -> Evaluation:
+def judged(result: Evaluation, rules: list[Rule], settings: Settings, forced: Forced | None = None) -> Evaluation:
     if not rules:
         return result
-    gates = [_judge(rule, result, settings) for rule in rules]
+    gates = [_judge(rule, result, forced, settings) for rule in rules]
     return replace(result, gates=gates, verdict="pass" if all(gate.met for gate in gates) else "fail")

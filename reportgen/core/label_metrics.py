@@ -62,7 +62,7 @@ def bias_shift(metric: Share | OfTotals, value: float, draws: Totals, positive: 
 
 def equals_accuracy(metric: Metric, *tables: Table) -> bool:
     cases = tables[0].cases
-    if not isinstance(metric, OfTotals) or cases.sets or cases.background is not None or cases.averaged_over:
+    if not isinstance(metric, OfTotals) or cases.sets or cases.background is not None:
         return False
     if metric.id in ("micro_recall", "weighted_recall"):
         return True

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 SINGLE_LABEL = ("binary", "multiclass")
 EPSILON = float(np.finfo(float).eps)
-Choice = Literal["positive", "background", "beta", "prevalence", "averaged_classes", "blanks"]
+Choice = Literal["positive", "background", "beta", "prevalence", "true_classes", "blanks"]
 """What two results must agree on before a figure that depends on it can be compared."""
 
 
@@ -222,7 +222,7 @@ def _averages(share: Share) -> list[Metric]:
             "withholding": share.withholding,
         }
 
-    over_classes: tuple[Choice, ...] = ("background", "averaged_classes")
+    over_classes: tuple[Choice, ...] = ("background", "true_classes")
     return [
         OfTotals(compute=partial(_macro, share), average="macro", why="class_absent", **named("macro", *over_classes)),
         OfTotals(
@@ -254,7 +254,7 @@ _OF_THE_WHOLE_TABLE = (
         average="macro",
         tasks=SINGLE_LABEL,
         aliases=("bacc", "balanced_acc"),
-        depends_on=frozenset({"averaged_classes"}),
+        depends_on=frozenset({"true_classes"}),
         withholding="hurts",
     ),
     OfTotals(
@@ -297,13 +297,13 @@ _OF_SCORES = (
         id="roc_auc",
         compute=lambda steps: steps.placement,
         aliases=("auc", "auroc", "auc_roc", "roc_auc_score", "c_statistic"),
-        depends_on=frozenset({"background", "averaged_classes"}),
+        depends_on=frozenset({"background", "true_classes"}),
     ),
     OfRanking(
         id="average_precision",
         compute=lambda steps: PRECISION.compute(steps.totals),
         aliases=("ap", "auprc", "pr_auc", "auc_pr"),
-        depends_on=frozenset({"positive", "background", "averaged_classes"}),
+        depends_on=frozenset({"positive", "background", "true_classes"}),
     ),
     OfScores(
         id="log_loss",

@@ -4,30 +4,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from reportgen.core.metrics import EVERY_METRIC, Metric, needs_scores
+from reportgen.core.metrics import EVERY_METRIC, Metric
 from reportgen.core.result import Change, Doubt, Measured, Outcome
 from reportgen.errors import InputError
 
 Changes = Mapping[str, Change]
 STAND_INS = ("accuracy", "micro_f1", "roc_auc", "log_loss")
 """In order, the metrics that take over from one that cannot be tested."""
-COUNTING_EVERY_CASE = ("accuracy", "subset_accuracy", "balanced_accuracy")
 
 
 @dataclass(frozen=True)
 class Deciding:
     metric: str
     replaced: str | None = None
-
-
-@dataclass(frozen=True)
-class Gaps:
-    """The cases that could flatter this release: each is its number beyond the baseline's."""
-
-    missing: int
-    unscored: int
-    withheld: int
-    """Cases answered with no class of the truth, which spares the true classes a false alarm."""
+    undercut: tuple[Outcome, ...] = ()
+    """The outcomes that would go against a release whose answers come from a cut that nobody chose."""
 
 
 def deciding_metric(changes: Changes, preferred: list[str], was_chosen: bool) -> Deciding:
@@ -66,32 +57,30 @@ def _opposition(deciding: Deciding, changes: Changes, of_classes: Changes) -> Do
 def _most_moved_by_one_case(metric: Metric, figures: Measured) -> float:
     """About 1/n for a figure that pools all cases, and 1/(the smallest class) for one that does not."""
     sizes = [figures.counts[name].cases for name in figures.true_classes]
-    if not sizes or not (metric.of_class or "averaged_classes" in metric.depends_on):
+    if not sizes or not (metric.of_class or "true_classes" in metric.depends_on):
         return 1 / figures.cases
     in_the_mean = 1 if metric.of_class or len(sizes) == 2 else len(sizes)
     return 1 / (min(sizes) * in_the_mean)
 
 
-def _flattery(deciding: str, changes: Changes, figures: Measured, gaps: Gaps) -> Doubt | None:
+def _flattery(deciding: str, change: Change, figures: Measured, gaps: list[Doubt]) -> Doubt | None:
     """A gain counts only if the low end of its interval outweighs the cases that could have made it."""
-    metric, change = EVERY_METRIC[deciding], changes[deciding]
-    is_right_more_often = any(changes[one].outcome == "better" for one in COUNTING_EVERY_CASE if one in changes)
-    may_be_flattered = not needs_scores(metric) and metric.withholding != "hurts" and not is_right_more_often
-    withheld = gaps.withheld if may_be_flattered else 0
-    missing = gaps.missing + (gaps.unscored if needs_scores(metric) else 0)
     least_gain = min(gain(deciding, change.low), gain(deciding, change.high))
-    if least_gain > (withheld + missing) * _most_moved_by_one_case(metric, figures):
+    if least_gain > sum(gap.cases for gap in gaps) * _most_moved_by_one_case(EVERY_METRIC[deciding], figures):
         return None
-    return Doubt("missing", cases=missing) if missing >= withheld else Doubt("withheld", cases=withheld)
+    return max(gaps, key=lambda gap: gap.cases)
 
 
 def outcome_of(
-    deciding: Deciding, changes: Changes, of_classes: Changes, figures: Measured, gaps: Gaps
+    deciding: Deciding, changes: Changes, of_classes: Changes, figures: Measured, gaps: list[Doubt]
 ) -> tuple[Outcome | Literal["mixed"], Doubt | None]:
-    """`of_classes` are changes in single classes that no overall gain may overrule."""
-    outcome = changes[deciding.metric].outcome
+    """No gain may overrule a fall in `of_classes`. `gaps` are the cases that could flatter this release."""
+    change = changes[deciding.metric]
     if doubt := _opposition(deciding, changes, of_classes):
         return "mixed", doubt
-    if outcome == "better" and (doubt := _flattery(deciding.metric, changes, figures, gaps)):
+    if change.outcome == "better" and (doubt := _flattery(deciding.metric, change, figures, gaps)):
         return "unclear", doubt
-    return outcome, None
+    # A cut that nobody chose shows how good a release can be, and not how bad it must be.
+    if change.outcome in deciding.undercut:
+        return "unclear", Doubt("default_cut")
+    return change.outcome, None

@@ -211,9 +211,19 @@ class Trade(Frozen, frozen=True):
 
 
 class Doubt(Frozen, frozen=True):
-    """Why the outcome is not the deciding metric's own: another figure opposes it, or cases could explain its gain."""
+    """Why the outcome is not the deciding metric's own: a figure opposes it, or something else could explain it."""
 
-    why: Literal["opposed", "class_opposed", "withheld", "missing"]
+    why: Literal[
+        "opposed",
+        "class_opposed",
+        "default_cut",
+        "withheld",
+        "missing",
+        "unscored",
+        "unlabelled",
+        "repeated",
+        "baseline_blanks",
+    ]
     metric: str | None = None
     label: str | None = None
     cases: int = 0
@@ -239,12 +249,14 @@ class Comparison(Frozen, frozen=True):
     removed: list[str]
     trade: Trade | None = None
     only_in_old: int = 0
+    missing: int = 0
+    """The baseline's cases that this test lacks. `only_in_old` also counts those whose truth has changed."""
     old_blank: int = 0
     """The baseline's cases without a prediction."""
     vanished: list[str] = []
     """Classes in the baseline's truth and not in this test's."""
     shared_classes: int | None = None
-    """Where the two tests have other classes: how many the averages of both run over."""
+    """Where the two tests have other true classes: how many they share, and were compared on."""
     restated: bool = False
     """A stored result's figures were worked out again to match this report's settings."""
     same_input: bool = False

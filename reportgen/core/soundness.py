@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from reportgen.core.metrics import NO_ANSWER_RATE, needs_scores
-from reportgen.core.result import Evaluation
+from reportgen.core.result import Evaluation, Reading
 from reportgen.core.rules import Rule
 from reportgen.settings import Settings
 
@@ -15,14 +15,14 @@ def beyond_allowance(missing: int, expected: int, max_missing: float) -> int | N
     return missing if missing > allowed + 1e-9 else None
 
 
-def _expected(result: Evaluation) -> int:
-    """The cases that belong to the test, judged or not."""
-    return result.cases + sum(result.reading.left_out.get(why, 0) for why in ("no_truth", "no_prediction", "no_labels"))
+def too_many_unlabelled(judged: int, reading: Reading, max_unlabelled: float) -> int | None:
+    lacking = sum(reading.left_out.get(why, 0) for why in ("no_truth", "no_labels"))
+    expected = judged + lacking + reading.left_out.get("no_prediction", 0)
+    return lacking if lacking > max_unlabelled * expected + 1e-9 else None
 
 
 def missing_truths(rule: Rule, result: Evaluation, settings: Settings) -> int | None:
-    lacking = sum(result.reading.left_out.get(why, 0) for why in ("no_truth", "no_labels"))
-    return lacking if lacking > settings.max_unlabelled * _expected(result) + 1e-9 else None
+    return too_many_unlabelled(result.cases, result.reading, settings.max_unlabelled)
 
 
 def _left_out_unanswered(result: Evaluation) -> int:
@@ -52,6 +52,12 @@ def few_cases(rule: Rule, result: Evaluation, settings: Settings) -> int | None:
     return min(sizes) if min(sizes) < settings.min_group else None
 
 
+def one_true_class(rule: Rule, result: Evaluation, settings: Settings) -> int | None:
+    """Without a second class, precision and its kin cannot be wrong."""
+    is_alone = result.task != "multilabel" and len(result.measured().true_classes) == 1
+    return result.cases if is_alone and rule.metric.withholding == "is_free" and rule.metric.higher_is_better else None
+
+
 def small_groups(rule: Rule, result: Evaluation, settings: Settings) -> int | None:
     groups = result.slices[rule.column].values() if rule.column else []
     not_judged = sum(group.cases for group in groups if group.small)
@@ -76,7 +82,7 @@ def baseline_cases_missing(rule: Rule, result: Evaluation, settings: Settings) -
     if not rule.is_change or not comparison:
         return None
     expected = comparison.old_cases + (comparison.only_in_old if comparison.paired else 0)
-    return beyond_allowance(comparison.only_in_old, expected, settings.max_missing)
+    return beyond_allowance(comparison.missing, expected, settings.max_missing)
 
 
 def baseline_blanks(rule: Rule, result: Evaluation, settings: Settings) -> int | None:
@@ -92,6 +98,7 @@ CHECKS: tuple[Check, ...] = (
     missing_predictions,
     invalid_answers,
     few_cases,
+    one_true_class,
     small_groups,
     repeated_ids,
     same_input,

@@ -203,10 +203,7 @@ class Table:
     @cached_property
     def averaged(self) -> Bools:
         """Averages run over the classes that occur in the truth, bar the background."""
-        chosen = self.is_true_class & self._in_foreground
-        if self.cases.averaged_over is not None:
-            chosen &= [name in self.cases.averaged_over for name in self.cases.classes]
-        return chosen
+        return self.is_true_class & self._in_foreground
 
     @cached_property
     def in_pool(self) -> Bools:

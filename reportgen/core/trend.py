@@ -30,7 +30,7 @@ def first_run(result: Evaluation, earlier: Evaluation | None) -> Evaluation:
 def _comparable_figures(release: Evaluation, result: Evaluation) -> Metrics:
     from reportgen.core.alike import Question, as_asked_now  # It needs numpy, which naming a release does not.
 
-    question = Question(result.positive, result.background, result.beta, result.prevalence, result.reading)
+    question = Question(result.positive, result.background, result.beta, result.prevalence, False, result.reading)
     figures = result.metrics if release is result else as_asked_now(release, question).figures.metrics
     return {metric: figures[metric] for metric in (*result.headline, result.primary) if metric in figures}
 

@@ -148,10 +148,15 @@ def _truth_by_values(source: Source, free: list[str], prediction: str | None) ->
     )
 
 
-def _holds_scores(source: Source, column: str, labels: set[str]) -> bool:
+def _holds_scores(source: Source, column: str, labels: set[str], declared: Collection[str]) -> bool:
     """A column named like a prediction may hold fractions or vectors that are no labels."""
     if vector_length(source, column):
         return True
+    cells, classes = present(source, column), set(map(clean, declared))
+    if 2 * sum(clean(cell) in classes for cell in cells) > len(cells) and 10 * sum(map(is_fraction, cells)) < len(
+        cells
+    ):
+        return False  # A few fractions among declared classes are invalid answers.
     return has_fractions(source, column) and not any(map(is_fraction, labels))
 
 
@@ -190,7 +195,7 @@ def _baseline(source: Source, settings: Settings, labels: Collection[str]) -> An
         return None
     columns = score_columns.named_scores(source, settings.baseline_score, "--baseline-score")
     prediction = named(source, settings.baseline_prediction, "--baseline-prediction")
-    if prediction and not columns and _holds_scores(source, prediction, set(labels)):
+    if prediction and not columns and _holds_scores(source, prediction, set(labels), settings.classes):
         columns = [prediction]
         prediction = None
     scores = score_columns.match_named(source, columns, labels, settings.classes)
@@ -227,8 +232,13 @@ def find_roles(source: Source, settings: Settings, known_labels: Collection[str]
     labels |= {*known_labels, *settings.classes, *indicators.get(TRUE_LABELS, ())}
 
     by_name = [column for column in free if role_of(column) == "prediction"]
-    lone = [column for column in by_name if _holds_scores(source, column, labels)]
-    if prediction in source.sample and prediction and not settings.score and _holds_scores(source, prediction, labels):
+    lone = [column for column in by_name if _holds_scores(source, column, labels, settings.classes)]
+    if (
+        prediction in source.sample
+        and prediction
+        and not settings.score
+        and _holds_scores(source, prediction, labels, settings.classes)
+    ):
         scores = [prediction]
         prediction = None
     elif not prediction and settings.prediction is None:

@@ -86,5 +86,9 @@ class Engine(Source):
                 raise InputError(f"{names} has blank or negative values, or counts that are not whole numbers.")
             yield batch, range(batch.num_rows), Mass(batch.num_rows, counts, *((weights, squares) if weight else ()))
 
+    def repeats(self, column: str) -> int:
+        sizes = self.frame.drop_nulls(column).group_by(column).agg(nw.len().alias(COUNT))
+        return int(_collected(sizes.select((nw.col(COUNT) - 1).sum()), 1)[COUNT][0].as_py() or 0)
+
     def where(self, row: int) -> str:
         return "in the tallies"

@@ -34,13 +34,13 @@ def _paired(name: str, basis: str, new: Cases, old: Cases, ours: Codes, theirs: 
     same = _truth_in_terms_of(new, old)[theirs] == new.truth[ours]
     if basis == "position" and not same.all():
         return Baseline(name, "other_truth", old)
-    if len(same) < ENOUGH_SHARED * new.mass.size:
-        return _unpaired(name, "few_shared", new, old, theirs[same])
-    ours, theirs = ours[same], theirs[same]
-    if len(ours) < ENOUGH_SHARED * new.mass.size:
-        return _unpaired(name, "other_truth", new, old, theirs)
+    # A test that has grown is still paired on the old cases: the new ones could be easier.
+    enough = ENOUGH_SHARED * (min(new.mass.size, old.mass.size) if basis == "id" else new.mass.size)
+    if np.count_nonzero(same) < enough:
+        return _unpaired(name, "few_shared" if len(same) < enough else "other_truth", new, old, theirs)
+    missing, ours, theirs = _missing(old, theirs), ours[same], theirs[same]
     pair = Pair.of(new if len(ours) == new.mass.size else new.take(ours), old.take(theirs))
-    return Baseline(name, basis, old, pair, _missing(old, theirs))
+    return Baseline(name, basis, old, pair, missing)
 
 
 def _by_truths_alone(name: str, new: Cases, old: Cases) -> Baseline:

@@ -58,6 +58,10 @@ class Source:
         yield ["" if name.startswith("Unnamed: ") else name for name in self.sample]
         yield from map(list, zip(*self.sample.values(), strict=True))
 
+    def repeats(self, column: str) -> int:
+        """The rows that repeat an earlier value, where only tallies come back."""
+        raise NotImplementedError
+
     def where(self, row: int) -> str:
         return f"row {row + 1:,}"
 

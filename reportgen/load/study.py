@@ -13,6 +13,7 @@ from reportgen.core.cases import Baseline, Cases, Study
 from reportgen.core.result import Evaluation, InputFile, Note, Reading
 from reportgen.errors import InputError, listed, quoted
 from reportgen.load import pairing
+from reportgen.load.columns import id_columns
 from reportgen.load.joins import repeats, with_truth
 from reportgen.load.opening import opened, opened_file
 from reportgen.load.reader import Judged, Read, baseline_threshold, following, read
@@ -122,6 +123,14 @@ def _baseline_notes(earlier: Judged) -> list[Note]:
     return [replace(note, facts=note.facts | {"baseline": True}) for note in earlier.notes if note.id in told]
 
 
+def _repeated_ids(source: Source, judged: Judged, settings: Settings) -> int:
+    if judged.ids is not None:
+        return repeats(judged.ids)
+    # It costs an engine another pass, which only a gate is worth.
+    ids = id_columns(source, source.sample) if settings.gate and settings.id is None and not source.has_rows else []
+    return source.repeats(ids[0]) if len(ids) == 1 else 0
+
+
 def load_study(
     data: Any, settings: Settings, stored: tuple[Evaluation, InputFile] | None, progress: Callable[[float], None] | None
 ) -> Study:
@@ -166,7 +175,7 @@ def load_study(
         left_out=judged.left_out,
         notes=judged.notes + (_baseline_notes(earlier) if earlier else []),
         weighted=judged.cases.mass.weighted,
-        duplicate_ids=0 if judged.ids is None else repeats(judged.ids),
+        duplicate_ids=_repeated_ids(joined, judged, settings),
         no_answer=judged.no_answer,
     )
     pa.default_memory_pool().release_unused()

@@ -81,6 +81,11 @@ def test_an_answer_is_a_declared_class_only_if_it_is_loosely_exactly_one(answer,
     assert ("c++", read_as, 1) in result.matrix.cells
 
 
+def test_a_fraction_among_declared_classes_is_an_invalid_answer_and_no_score():
+    result = of_text(repeated("y_true,y_pred", {"1,1": 50, "0,0": 50, "0,0.5": 1}), classes="0,1")
+    assert (result.scores, result.reading.no_answer) == (None, {"invalid": 1})
+
+
 def test_predictions_in_another_coding_are_refused_and_not_all_called_invalid():
     assert "--rename" in refusal("y_true,y_pred\ncat,0\ndog,1\n", classes="cat,dog")
 

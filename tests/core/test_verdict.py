@@ -78,7 +78,7 @@ def test_skipping_the_hard_cases_wins_nothing(dodge):
     new = {"#,a,a": 160, f"#,a,{dodge}": 40, "#,b,b": 160, f"#,b,{dodge}": 40, "#,c,c": 160, f"#,c,{dodge}": 40}
     report = report_on(new, old)
     assert (report.comparison.metrics["macro_f1"].outcome, report.comparison.outcome) == ("better", "unclear")
-    assert "Not shown to be better" in page_one(report) and "no usable answer for 120 more cases" in page_one(report)
+    assert "Not shown to be better" in page_one(report) and "named none of the true classes" in page_one(report)
 
 
 def test_a_real_gain_stands_beside_a_few_blanks_and_a_few_lost_cases():
@@ -260,12 +260,100 @@ def test_a_stored_result_that_left_blanks_out_is_not_set_against_one_that_counts
         reportgen.evaluate(**arrays, baseline="old.json")
 
 
-def test_tests_with_other_classes_are_averaged_over_the_same_ones():
+def test_tests_with_other_classes_are_compared_on_those_that_they_share():
     shared = {"a,a": 80, "a,b": 20, "b,b": 90, "b,a": 10, "c,c": 100}
-    reportgen.evaluate(write(repeated(NO_IDS, shared | {"hard,eh": 900}), "hard.csv")).save("old.json")
+    reportgen.evaluate(write(repeated(NO_IDS, shared | {"hard,a": 900}), "hard.csv")).save("old.json")
     for baseline in ("hard.csv", "old.json"):
         report = reportgen.evaluate(write(repeated(NO_IDS, shared)), baseline=baseline)
-        assert (report.comparison.metrics["macro_f1"].value, report.comparison.outcome) == (0, "unclear")
+        assert {change.value for change in report.comparison.metrics.values()} == {0}
+        assert "“hard” is gone from the test" in page_one(report)
+
+
+EARLIER = {"#,1,1": 160, "#,1,0": 40, "#,0,0": 760, "#,0,1": 40}
+
+
+@pytest.mark.parametrize("options", [{"classes": "0,1"}, {"positive": 1}], ids=["declared", "stray"])
+def test_withheld_answers_buy_no_gate(options):
+    new, gates = (
+        {"#,1,1": 160, "#,1,0": 40, "#,0,0": 400, "#,0,sorry": 400},
+        ["f1>=0.85", "f1.change_low>0", "recall>=0.8"],
+    )
+    report = report_on(new, EARLIER, gate=gates, **options)
+    assert [gate.why for gate in report.gates] == ["withheld_answers", "withheld_answers", None]
+    assert report_on(new, EARLIER, gate=gates, max_missing=400, **options).verdict == "pass"
+
+
+def test_the_baselines_withheld_answers_do_not_make_a_release_worse():
+    old, new = (
+        {"#,1,1": 160, "#,1,0": 40, "#,0,0": 400} | rest for rest in ({"#,0,": 400}, {"#,0,1": 20, "#,0,0 ": 380})
+    )
+    report = report_on(new, old)
+    assert report.comparison.outcome == "unclear" and "Not shown to be worse" in page_one(report)
+
+
+def test_cases_that_the_old_model_never_saw_are_no_gain():
+    rows = {"1,1,1": 160, "1,0,0": 40, "0,0,0": 800, "1,1,": 80, "1,0,": 20, "0,0,": 400}
+    path = write(repeated("y_true,y_pred,old", rows))
+    outcomes = [
+        reportgen.evaluate(path, baseline_prediction="old", blank=how).comparison.outcome for how in (None, "wrong")
+    ]
+    assert outcomes == ["unclear", "better"]
+
+
+def test_easy_new_cases_hide_no_regression_on_the_old_ones():
+    new = {"#,1,1": 120, "#,1,0": 80, "#,0,0": 760, "#,0,1": 40, "#,1,1 ": 2000}
+    assert report_on(new, EARLIER).comparison.outcome == "worse"
+
+
+def test_copies_of_right_answers_are_no_gain():
+    assert report_on(EARLIER | {"1,1,1": 160}, EARLIER).comparison.doubt.why == "repeated"
+
+
+def test_mistakes_that_lost_their_truth_are_no_gain_on_a_stored_result():
+    report_on(EARLIER).save("old.json")
+    new = {"#,1,1": 160, "#,,0": 40, "#,0,0": 760, "#,,1": 40}
+    assert reportgen.evaluate(write(repeated(WITH_IDS, new)), baseline="old.json").comparison.doubt.why == "unlabelled"
+
+
+def test_a_corrected_truth_is_no_missing_case():
+    new = {"#,1,1": 200, "#,0,0": 799, "#,1,1 ": 1}
+    report = report_on(new, EARLIER, gate="f1.change>=0")
+    assert (report.verdict, report.comparison.outcome, report.comparison.only_in_old) == ("pass", "better", 1)
+
+
+def test_a_cut_that_nobody_chose_never_counts_against_its_release():
+    write(repeated("id,y_true,score", {"#,1,.45": 190, "#,1,.6": 10, "#,0,.1": 800}), "scores.csv")
+    write(repeated(WITH_IDS, EARLIER), "labels.csv")
+    for new, old, flag in (
+        ("labels.csv", "scores.csv", "--baseline-threshold"),
+        ("scores.csv", "labels.csv", "--threshold"),
+    ):
+        report = reportgen.evaluate(new, baseline=old)
+        assert report.comparison.outcome == "unclear" and f"Set {flag}" in page_one(report)
+
+
+def test_weights_do_not_make_a_file_better_than_itself():
+    path = write(repeated("y_true,y_pred,w", {"1,1,10": 160, "1,0,1": 40, "0,0,1": 800}))
+    reportgen.evaluate(path).save("old.json")
+    report = reportgen.evaluate(path, weight="w", baseline="old.json", gate="f1.change_low>0")
+    assert (report.comparison.outcome, report.verdict) == ("unclear", "fail")
+
+
+def test_precision_is_not_met_where_nothing_could_be_a_false_alarm():
+    report = report_on({"#,1,1": 400, "#,1,0": 99}, gate=["precision>=0.9", "recall>=0.8"])
+    assert [gate.why for gate in report.gates] == ["one_true_class", None]
+
+
+def test_a_stray_label_among_several_has_a_precision_and_no_recall():
+    arrays = {"y_true": [["a"]] * 40, "y_pred": [["a", "zz"]] + [["a"]] * 39}
+    gates = reportgen.evaluate(**arrays, gate=["recall[*]>=0.5", "precision[*]>=0.5"]).gates
+    assert [gate.met for gate in gates] == [True, False]
+
+
+def test_a_stored_baselines_invalid_answers_are_not_printed():
+    report_on(GOOD | {"#,a,secret": 1}).save("old.json")
+    report = reportgen.evaluate(write(repeated(WITH_IDS, GOOD)), baseline="old.json", classes="a,b,c")
+    assert b"secret" not in report.documents.json()
 
 
 DAMAGE = {

@@ -72,3 +72,9 @@ def test_too_many_scores_are_refused_and_rounding_is_disclosed(in_engine, frame,
 def test_what_tallies_cannot_give_is_refused(in_engine, frame, settings, message):
     with pytest.raises(reportgen.InputError, match=message):
         reportgen.evaluate(in_engine(frame), **settings)
+
+
+def test_repeated_ids_meet_no_gate_in_an_engine_either(in_engine):
+    frame = pd.DataFrame({"id": [*range(60), 1, 1], "y_true": [0, 1] * 31, "y_pred": [0, 1] * 31})
+    (gate,) = reportgen.evaluate(in_engine(frame), gate="recall>=0.8").gates
+    assert (gate.why, gate.affected) == ("repeated_ids", 2)
