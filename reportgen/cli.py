@@ -12,10 +12,12 @@ from typing import Any, NoReturn
 
 from msgspec.structs import replace
 
-from reportgen import jobs, outputs, pipeline, streams, workers
+from reportgen import pipeline, streams, workers
+from reportgen.batch import jobs
 from reportgen.errors import BAD_INPUT, FAILED, WRITTEN, InputError, did_you_mean, explained
-from reportgen.protection import Protected
 from reportgen.settings import DECLARED, PRESENTATION, Settings, gather
+from reportgen.storage import outputs
+from reportgen.storage.protection import Protected
 from reportgen.version import __version__
 
 GROUPS = {

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from reportgen import history, leftovers, outputs, stored
 from reportgen.core.result import About, Comparison, Evaluation, Finding, Gate, Metrics, Slices, Style
 from reportgen.errors import GATE_NOT_MET, WRITTEN, InputError
-from reportgen.load.handles import read_whole
-from reportgen.protection import Protected
+from reportgen.load.sources.handles import read_whole
 from reportgen.settings import PRESENTATION, Settings, gather
+from reportgen.storage import history, leftovers, outputs, stored
+from reportgen.storage.protection import Protected
 from reportgen.version import __version__
 
 if TYPE_CHECKING:
@@ -188,8 +188,8 @@ def refuse_bad_outputs(paths: Iterable[str], protected: Protected) -> None:
 
 def assess(settings: Settings, data: Any = None, progress: Progress | None = None) -> Assessment:
     from reportgen.core.evaluation import evaluate_study
-    from reportgen.core.rules import rules_of
-    from reportgen.load.names import display_names
+    from reportgen.core.review.rules import rules_of
+    from reportgen.load.meaning.names import display_names
     from reportgen.load.study import load_study
 
     rules, contents = rules_of(settings), _small_inputs(settings)
@@ -222,7 +222,7 @@ def evaluate(
     Nothing is written until `save`.
     """
     if any(array is not None for array in (y_true, y_pred, y_score, sample_weight)):
-        from reportgen.load.frames import Arrays
+        from reportgen.load.sources.frames import Arrays
 
         if data is not None or y_true is None or (y_pred is None and y_score is None):
             raise InputError("Pass either data, or y_true with y_pred or y_score.")

@@ -7,12 +7,12 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from reportgen import outputs
 from reportgen.errors import InputError
-from reportgen.load.opening import opened
 from reportgen.load.reader import read
+from reportgen.load.sources.opening import opened
 from reportgen.render.environment import environment
 from reportgen.settings import DECLARED, Settings
+from reportgen.storage import outputs
 
 
 def _toml(value: Any) -> str:

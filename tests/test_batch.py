@@ -11,10 +11,11 @@ from pathlib import Path
 
 import pytest
 
-from reportgen import outputs, workers
+from reportgen import workers
 from reportgen.batch.state import read_state
 from reportgen.cli import main
 from reportgen.errors import ReportgenError
+from reportgen.storage import outputs
 from tests.support import COMMAND, ROOT, run, write
 
 GOOD, BAD = "y_true,y_pred\n" + "1,1\n0,0\n" * 40, "y_true,y_pred\n" + "1,0\n0,0\n" * 40

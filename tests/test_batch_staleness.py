@@ -9,10 +9,11 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 
-from reportgen import outputs, pipeline
+from reportgen import pipeline
 from reportgen.batch import run
 from reportgen.cli import main
 from reportgen.errors import ReportgenError
+from reportgen.storage import outputs
 from tests.support import write
 
 GOOD, BAD = "y_true,y_pred\n" + "1,1\n0,0\n" * 40, "y_true,y_pred\n" + "1,0\n0,0\n" * 40

@@ -12,11 +12,11 @@ from pathlib import Path
 import msgspec
 
 from reportgen.batch.state import Outcome
-from reportgen.history import History
-from reportgen.load.handles import hold, refuse_stale, stamp
-from reportgen.protection import input_paths
+from reportgen.load.sources.handles import hold, refuse_stale, stamp
 from reportgen.render.environment import TEMPLATES
 from reportgen.settings import Settings
+from reportgen.storage.history import History
+from reportgen.storage.protection import input_paths
 from reportgen.version import __version__
 
 

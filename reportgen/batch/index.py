@@ -7,11 +7,11 @@ from typing import Any
 
 import msgspec
 
-from reportgen import outputs
+from reportgen.batch.jobs import INDEX_FILES, Batch
 from reportgen.batch.state import Outcome
 from reportgen.errors import FAILED, ReportgenError
-from reportgen.jobs import INDEX_FILES, Batch
 from reportgen.render.environment import CONTROL, blaming, environment
+from reportgen.storage import outputs
 
 UNFINISHED = "The batch is still running, or was stopped before it finished."
 

@@ -7,14 +7,15 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from reportgen import history, pipeline
+from reportgen import pipeline
 from reportgen.batch.fingerprints import fingerprint, template_checksums, template_stamps
+from reportgen.batch.jobs import Job
 from reportgen.batch.state import Outcome
 from reportgen.core.result import Evaluation
 from reportgen.errors import explained, listed
-from reportgen.jobs import Job
-from reportgen.protection import Protected
 from reportgen.render.environment import environment
+from reportgen.storage import history
+from reportgen.storage.protection import Protected
 
 
 @contextlib.contextmanager

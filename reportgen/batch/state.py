@@ -8,9 +8,9 @@ from typing import Any
 
 import msgspec
 
-from reportgen import outputs
+from reportgen.batch.jobs import Batch
 from reportgen.errors import BAD_INPUT, ReportgenError
-from reportgen.jobs import Batch
+from reportgen.storage import outputs
 
 STATE_FILE = ".reportgen-state.json"
 STATE_FORMAT = 1

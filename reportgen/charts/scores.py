@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from reportgen.charts.canvas import Sheet, canvas, name_axis, percent_axis, round_top
 from reportgen.charts.style import INK, MUTED, RIGHT
 from reportgen.core.result import Curve, ScoreAnalysis
+from reportgen.core.tasks.task import task_of
 
 SERIES = (("#1748a8", "-"), ("#b45309", "--"), ("#7cc4b2", "-"), ("#86198f", ":"))
 """They differ in grey print too. The page's legends follow this order."""
@@ -29,7 +30,7 @@ def _curves(sheet: Sheet, x: str, y: str) -> tuple[Figure, Axes]:
     figure, axes = canvas()
     curves = _scores(sheet).curves
     for (label, curve), (colour, dashes) in zip(curves.items(), SERIES, strict=False):
-        colour = sheet.accent if sheet.result.task == "binary" else colour
+        colour = sheet.accent if task_of(sheet.result).is_yes_or_no else colour
         across, up = getattr(curve, x), getattr(curve, y)
         if y == "precision":
             axes.plot([0, *across], [up[0], *up], color=colour, linestyle=dashes, drawstyle="steps-pre")
@@ -53,7 +54,7 @@ def roc(sheet: Sheet) -> Figure:
 def precision_recall(sheet: Sheet) -> Figure:
     figure, axes = _curves(sheet, "recall", "precision")
     for curve, (colour, _) in zip(_scores(sheet).curves.values(), SERIES, strict=False):
-        colour = MUTED if sheet.result.task == "binary" else colour
+        colour = MUTED if task_of(sheet.result).is_yes_or_no else colour
         axes.plot([0, 1], [curve.base_rate] * 2, color=colour, linewidth=0.8, dashes=(4, 3))
     return figure
 

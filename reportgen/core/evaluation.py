@@ -2,21 +2,21 @@
 
 from msgspec.structs import replace
 
-from reportgen.core import mistakes
-from reportgen.core.alike import Question
-from reportgen.core.cases import Cases, Study
-from reportgen.core.comparison import compare, decide, side_by_side, unpaired_changes
-from reportgen.core.costs import costs_of, priced
-from reportgen.core.curves import score_analysis
-from reportgen.core.findings import findings_of
-from reportgen.core.gates import judged
-from reportgen.core.label_metrics import averages_over_every_answer
-from reportgen.core.measure import folds, group_metrics, groups, measure
-from reportgen.core.metrics import EVERY_METRIC, NO_ANSWER_RATE, OfRanking, catalogue, needs_scores
+from reportgen.core.data.cases import Cases, Study
+from reportgen.core.metrics import mistakes
+from reportgen.core.metrics.catalogue import EVERY_METRIC, NO_ANSWER_RATE, OfRanking, catalogue, needs_scores
+from reportgen.core.metrics.costs import costs_of, priced
+from reportgen.core.metrics.curves import score_analysis
+from reportgen.core.metrics.label_metrics import averages_over_every_answer
+from reportgen.core.metrics.measure import folds, group_metrics, groups, measure
 from reportgen.core.result import FORMAT, About, Evaluation, Measured, Training, undefined
-from reportgen.core.rules import Rule, chosen_headline, chosen_primary
-from reportgen.core.weaknesses import weaknesses
-from reportgen.core.withheld import confirmed, if_forced
+from reportgen.core.review.alike import Question
+from reportgen.core.review.comparison import compare, decide, side_by_side, unpaired_changes
+from reportgen.core.review.findings import findings_of
+from reportgen.core.review.gates import judged
+from reportgen.core.review.rules import Rule, chosen_headline, chosen_primary
+from reportgen.core.review.weaknesses import weaknesses
+from reportgen.core.review.withheld import confirmed, if_forced
 from reportgen.errors import InputError, quoted
 from reportgen.settings import Settings
 
@@ -24,9 +24,9 @@ from reportgen.settings import Settings
 def _usual_headline(cases: Cases, figures: Measured) -> list[str]:
     if cases.prediction is None:
         return [metric for metric in ("roc_auc", "average_precision") if metric in figures.metrics]
-    if cases.task == "binary":
+    if cases.task.is_yes_or_no:
         return ["recall", "precision", "false_positive_rate", "f1"]
-    if cases.task == "multilabel":
+    if cases.task.has_label_sets:
         return ["micro_recall", "micro_precision", "macro_f1", "subset_accuracy"]
     if cases.background is not None:
         return ["micro_recall", "micro_precision", "micro_f1"]
@@ -37,7 +37,7 @@ def _usual_headline(cases: Cases, figures: Measured) -> list[str]:
 
 def _usual_metric_of_answers(cases: Cases, figures: Measured) -> str:
     # A stray answer does not change the question that two true classes and a positive one ask.
-    if cases.task == "binary" or (cases.positive is not None and len(figures.true_classes) == 2):
+    if cases.task.is_yes_or_no or (cases.positive is not None and len(figures.true_classes) == 2):
         return "f1"
     return "macro_f1" if cases.background is None else "micro_f1"
 
@@ -77,7 +77,7 @@ def _with_skipped_blanks(figures: Measured, study: Study) -> Measured:
 def _refuse_what_cannot_apply(study: Study, settings: Settings, rules: list[Rule]) -> None:
     cases = study.cases
     has_costs = settings.cost_fp is not None or settings.cost_fn is not None
-    if has_costs and cases.task != "binary":
+    if has_costs and not cases.task.is_yes_or_no:
         raise InputError("--cost-fp and --cost-fn are for two classes. For more, put a [costs] table in the settings.")
     if settings.costs and cases.sets:
         raise InputError("Costs apply where each case has one label, and these cases have several.")
@@ -99,8 +99,10 @@ def _refuse_what_cannot_apply(study: Study, settings: Settings, rules: list[Rule
             f"Add --positive with one of {', '.join(map(quoted, cases.classes))}."
         )
     for rule in rules:
-        if cases.task not in rule.metric.tasks:
-            raise InputError(f"The gate {quoted(rule.text)}: {rule.metric.id} is not measured for {cases.task} tasks.")
+        if cases.task.name not in rule.metric.tasks:
+            raise InputError(
+                f"The gate {quoted(rule.text)}: {rule.metric.id} is not measured for {cases.task.name} tasks."
+            )
 
 
 def _weakest_first(cases: Cases, figures: Measured) -> list[str]:
@@ -156,7 +158,7 @@ def evaluate_study(study: Study, settings: Settings, rules: list[Rule], about: A
     weak_groups, segments = weaknesses(cases)
     result = Evaluation(
         format=FORMAT,
-        task=cases.task,
+        task=cases.task.name,
         cases=figures.cases,
         classes=cases.classes,
         positive=positive,

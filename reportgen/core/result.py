@@ -8,7 +8,7 @@ import msgspec
 from reportgen.settings import Colour, Section
 
 FORMAT = 2
-Task = Literal["binary", "multiclass", "multilabel"]
+TaskName = Literal["binary", "multiclass", "multilabel"]
 Outcome = Literal["better", "worse", "unclear"]
 Severity = Literal["serious", "caution", "note"]
 Amount = int | float
@@ -398,7 +398,7 @@ class Style(Frozen, frozen=True):
 
 class Evaluation(Frozen, frozen=True, kw_only=True):
     format: int
-    task: Task
+    task: TaskName
     cases: int
     classes: list[str]
     positive: str | None

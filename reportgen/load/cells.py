@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.core.tally import Bools, Codes, Floats
+from reportgen.core.data.tally import Bools, Codes, Floats
 from reportgen.load.vocabulary import MISSING_WORDS
 
 LIST_MARK = "\x1f"

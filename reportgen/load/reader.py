@@ -7,19 +7,21 @@ from functools import partial
 import msgspec
 import pyarrow as pa
 
-from reportgen.core.cases import Cases
+from reportgen.core.data.cases import Cases
+from reportgen.core.data.tally import Codes
 from reportgen.core.result import Note
-from reportgen.core.tally import Codes
 from reportgen.errors import InputError, quoted
-from reportgen.load import groups, limits, matrices
+from reportgen.load import limits
 from reportgen.load.cells import LIST_MARK
-from reportgen.load.columns import Answers, Roles, find_roles
-from reportgen.load.joins import id_keys
-from reportgen.load.multi_label import is_multi_label, labels_in, multi_label_cases
-from reportgen.load.rows import Rows, Wanted, read_rows
-from reportgen.load.single_label import single_label_cases
-from reportgen.load.source import Source
-from reportgen.load.unanswered import keep_judged
+from reportgen.load.meaning import groups
+from reportgen.load.meaning.multi_label import is_multi_label, labels_in, multi_label_cases
+from reportgen.load.meaning.single_label import single_label_cases
+from reportgen.load.meaning.unanswered import keep_judged
+from reportgen.load.plan import matrices
+from reportgen.load.plan.columns import Answers, Roles, find_roles
+from reportgen.load.scan.joins import id_keys
+from reportgen.load.scan.rows import Rows, Wanted, read_rows
+from reportgen.load.sources.source import Source
 from reportgen.load.vocabulary import clean, is_missing, is_number
 from reportgen.settings import NONE, Settings
 

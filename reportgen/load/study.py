@@ -9,15 +9,16 @@ from typing import Any
 import pyarrow as pa
 from msgspec.structs import replace
 
-from reportgen.core.cases import Baseline, Cases, Study
+from reportgen.core.data.cases import Baseline, Cases, Study
 from reportgen.core.result import Evaluation, InputFile, Note, Reading
+from reportgen.core.tasks.task import task_of
 from reportgen.errors import InputError, listed, quoted
-from reportgen.load import pairing
-from reportgen.load.columns import id_columns
-from reportgen.load.joins import repeats, with_truth
-from reportgen.load.opening import opened, opened_file
+from reportgen.load.meaning import pairing
+from reportgen.load.plan.columns import id_columns
 from reportgen.load.reader import Judged, Read, baseline_threshold, following, read
-from reportgen.load.source import Source
+from reportgen.load.scan.joins import repeats, with_truth
+from reportgen.load.sources.opening import opened, opened_file
+from reportgen.load.sources.source import Source
 from reportgen.load.vocabulary import role_of
 from reportgen.settings import NONE, Settings
 
@@ -91,7 +92,7 @@ def _baseline_file(
 
 
 def _refuse_other_question(cases: Cases, old: Cases | Evaluation) -> None:
-    if (cases.task == "multilabel") != (old.task == "multilabel"):
+    if (cases.task.has_label_sets) != (old.task if isinstance(old, Cases) else task_of(old)).has_label_sets:
         raise InputError(
             "The baseline cannot be compared: in one of the two, cases have several labels, and in the other one."
         )
@@ -102,7 +103,7 @@ def _refuse_other_question(cases: Cases, old: Cases | Evaluation) -> None:
 
 
 def _refuse_idle_threshold(threshold: float | None, release: Cases | Evaluation | None, flag: str, scores: str) -> None:
-    can_cut = isinstance(release, Cases) and (release.scores or release.sets) and release.task != "multiclass"
+    can_cut = isinstance(release, Cases) and (release.scores or release.sets) and not release.task.picks_one_of_many
     if threshold is not None and not can_cut:
         raise InputError(f"{flag} needs two classes and a score for the positive one. Name that column with {scores}.")
 

@@ -10,7 +10,9 @@ from typing import Any
 
 from markupsafe import Markup
 
+from reportgen.core.metrics.catalogue import metric_named
 from reportgen.core.result import Change, Evaluation
+from reportgen.core.tasks.task import task_of
 from reportgen.render import figures
 from reportgen.render.environment import CONTROL, environment, plain
 
@@ -117,10 +119,10 @@ class View:
         return self._modules[template + key]
 
     def metric(self, metric: str) -> Any:
-        """macro_f1 is worded by macro.html, with f1 as its base."""
-        family, _, base = metric.partition("_")
-        template = family if family in ("macro", "weighted", "micro", "samples", "top") else metric
-        return self._module(f"metrics/{template}.html", metric, id=metric, base=base, e=self.result.metrics.get(metric))
+        definition, estimate = metric_named(metric), self.result.metrics.get(metric)
+        base = definition.base.id if definition.base else None
+        path = f"metrics/{definition.template}.html"
+        return self._module(path, metric, id=metric, base=base, rank=definition.rank, e=estimate)
 
     @cached_property
     def sections(self) -> list[str]:
@@ -143,7 +145,7 @@ class View:
     @cached_property
     def _skill_metrics(self) -> list[str]:
         result = self.result
-        wanted = SKILL_METRICS if result.task == "binary" else (*result.headline, "macro_precision")
+        wanted = SKILL_METRICS if task_of(result).is_yes_or_no else (*result.headline, "macro_precision")
         known = {
             metric: result.metrics.get(metric)
             for metric in wanted

@@ -2,19 +2,21 @@
 
 import numpy as np
 
-from reportgen.core import ranking, score_metrics, tally
-from reportgen.core.cases import NO_ANSWER, Cases, Coded, LabelSets, Pair, Scores
-from reportgen.core.changes import class_changes, corrected, label_changes, score_changes, unpaired
-from reportgen.core.costs import costs_of, priced
-from reportgen.core.curves import score_analysis
-from reportgen.core.intervals import Draws
-from reportgen.core.label_metrics import averages_over_every_answer
-from reportgen.core.measure import folds, group_metrics, groups, measure
-from reportgen.core.metrics import EVERY_METRIC, catalogue
+from reportgen.core.data import ranking, tally
+from reportgen.core.data.cases import NO_ANSWER, Cases, Coded, LabelSets, Pair, Scores
+from reportgen.core.data.table import Table
+from reportgen.core.data.tally import Mass
+from reportgen.core.metrics import score_metrics
+from reportgen.core.metrics.catalogue import EVERY_METRIC, catalogue
+from reportgen.core.metrics.costs import costs_of, priced
+from reportgen.core.metrics.curves import score_analysis
+from reportgen.core.metrics.label_metrics import averages_over_every_answer
+from reportgen.core.metrics.measure import folds, group_metrics, groups, measure
 from reportgen.core.result import Estimate, Trade
-from reportgen.core.table import Table
-from reportgen.core.tally import Mass
-from reportgen.core.weaknesses import weaknesses
+from reportgen.core.review.weaknesses import weaknesses
+from reportgen.core.tasks.task import BINARY, MULTICLASS, MULTILABEL
+from reportgen.core.uncertainty.changes import class_changes, corrected, label_changes, score_changes, unpaired
+from reportgen.core.uncertainty.intervals import Draws
 from reportgen.settings import Settings
 from tests.core.oracles import ASKED
 
@@ -53,7 +55,7 @@ def cases_of(truth, said=None, *, classes=None, count=None, weight=None, scores=
         values = np.atleast_2d(np.asarray(scores, float).T)
         scored = (more.get("positive", 1),) if len(values) == 1 else tuple(range(len(values)))
         scores = Scores(values, () if scale == "confidence" else scored, scale)
-    usual = {"task": "binary", "positive": 1} if classes == 2 and "sets" not in more else {"task": "multiclass"}
+    usual = {"task": BINARY, "positive": 1} if classes == 2 and "sets" not in more else {"task": MULTICLASS}
     names, mass = [str(label) for label in range(classes)], mass_of(len(truth), count, weight)
     return Cases(classes=names, truth=truth, prediction=said, mass=mass, scores=scores, **usual | more)
 
@@ -74,7 +76,7 @@ def of_label_sets(truth, *answers, **more):
     rows = [[tuple(np.flatnonzero(row).tolist()) for row in marks] for marks in (truth, *answers)]
     sets = sorted({labels for own in rows for labels in own})
     true, *said = ([sets.index(labels) for labels in own] for own in rows)
-    return [cases_of(true, own, classes=len(truth[0]), task="multilabel", sets=LabelSets(sets), **more) for own in said]
+    return [cases_of(true, own, classes=len(truth[0]), task=MULTILABEL, sets=LabelSets(sets), **more) for own in said]
 
 
 def of_joint(counts, weights=None, **more):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.special import softmax
 
 import reportgen
-from reportgen.core.metrics import EVERY_METRIC, catalogue
+from reportgen.core.metrics.catalogue import EVERY_METRIC, catalogue
 from tests.core.oracles import ASKED
 from tests.support import values
 

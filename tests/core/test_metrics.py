@@ -7,8 +7,9 @@ from sklearn import metrics as sk
 from statsmodels.stats.proportion import proportion_confint
 
 import reportgen
-from reportgen.core import ranking, score_metrics, tally
-from reportgen.core.metrics import catalogue
+from reportgen.core.data import ranking, tally
+from reportgen.core.metrics import score_metrics
+from reportgen.core.metrics.catalogue import catalogue
 from tests.core import oracles
 from tests.support import counts, figures, values
 

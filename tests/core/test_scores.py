@@ -4,8 +4,8 @@ import pytest
 from sklearn import metrics as sk
 
 import reportgen
-from reportgen.core.ranking import Ranking
-from reportgen.core.tally import Mass
+from reportgen.core.data.ranking import Ranking
+from reportgen.core.data.tally import Mass
 from tests.support import counts, raised
 
 

@@ -15,7 +15,8 @@ import pandas as pd
 import pytest
 
 import reportgen
-from reportgen.load import handles, study
+from reportgen.load import study
+from reportgen.load.sources import handles
 from tests.support import run, write
 
 HALF = pd.DataFrame({"id": range(8), "y_true": [1, 1, 0, 0] * 2, "y_pred": [1, 0, 0, 0] * 2})

@@ -3,19 +3,19 @@
 from typing import NamedTuple
 
 MODULES = [
-    "reportgen/core/calibration.py",
-    "reportgen/core/changes.py",
-    "reportgen/core/costs.py",
-    "reportgen/core/curves.py",
-    "reportgen/core/intervals.py",
-    "reportgen/core/label_metrics.py",
-    "reportgen/core/measure.py",
-    "reportgen/core/metrics.py",
-    "reportgen/core/ranking.py",
-    "reportgen/core/score_metrics.py",
-    "reportgen/core/table.py",
-    "reportgen/core/tally.py",
-    "reportgen/core/weaknesses.py",
+    "reportgen/core/metrics/calibration.py",
+    "reportgen/core/uncertainty/changes.py",
+    "reportgen/core/metrics/costs.py",
+    "reportgen/core/metrics/curves.py",
+    "reportgen/core/uncertainty/intervals.py",
+    "reportgen/core/metrics/label_metrics.py",
+    "reportgen/core/metrics/measure.py",
+    "reportgen/core/metrics/catalogue.py",
+    "reportgen/core/data/ranking.py",
+    "reportgen/core/metrics/score_metrics.py",
+    "reportgen/core/data/table.py",
+    "reportgen/core/data/tally.py",
+    "reportgen/core/review/weaknesses.py",
 ]
 
 # These run thousands of times, so they call core directly, and without conftest.py or pytest's plugins.
@@ -49,35 +49,44 @@ class Fault(NamedTuple):
 
 
 FAULTS = [
-    Fault("a change ignores the metric's direction", "changes.py", "== metric.higher_is_better", "== True"),
+    Fault("a change ignores the metric's direction", "uncertainty/changes.py", "== metric.higher_is_better", "== True"),
     Fault(
         "half the Newcombe interval",
-        "changes.py",
+        "uncertainty/changes.py",
         "value - down, value + up",
         "value - down / 2, value + up / 2",
     ),
     Fault(
         "99.9% drawn intervals",
-        "label_metrics.py",
+        "metrics/label_metrics.py",
         "TAIL), end(np.nanargmax(moved), 1 - TAIL)",
         "0.0005), end(np.nanargmax(moved), 0.9995)",
     ),
     Fault(
         "99.9% drawn intervals of changes",
-        "changes.py",
+        "uncertainty/changes.py",
         "draw_quantile(lower, TAIL), draw_quantile(upper, 1 - TAIL)",
         "draw_quantile(lower, 0.0005), draw_quantile(upper, 0.9995)",
     ),
-    Fault("no variance for multiclass AUC", "score_metrics.py", "auc_variance + shift**2", "shift**2"),
+    Fault("no variance for multiclass AUC", "metrics/score_metrics.py", "auc_variance + shift**2", "shift**2"),
     # mutmut leaves alone whatever stands outside a function.
-    Fault("90% intervals", "intervals.py", "TAIL = 0.025", "TAIL = 0.05"),
-    Fault("a normal quantile of 2", "intervals.py", "Z = 1.959963984540054", "Z = 2.0"),
-    Fault("changes are clear at 10%", "changes.py", "SIGNIFICANT = 2 * TAIL", "SIGNIFICANT = 4 * TAIL"),
-    Fault("DeLong's test on small classes", "changes.py", "ENOUGH_FOR_DELONG = 30", "ENOUGH_FOR_DELONG = 20"),
-    Fault("no pseudo-case in an AUC change", "changes.py", "MILD_PSEUDO_CASE = 0.25", "MILD_PSEUDO_CASE = 0.0"),
-    Fault("a class of 9 is not small", "label_metrics.py", "SMALL_CLASS = 10", "SMALL_CLASS = 9"),
-    Fault("averages lean on small classes", "label_metrics.py", "MOST_LEANING = 0.1", "MOST_LEANING = 0.2"),
-    Fault("more false alarms are better", "metrics.py", 'False,\n    aliases=("fpr"', 'True,\n    aliases=("fpr"'),
-    Fault("weak groups at 5%", "weaknesses.py", "SEGMENT_LEVEL = 0.025,", "SEGMENT_LEVEL = 0.05,"),
-    Fault("any ratio is material", "weaknesses.py", "MATERIAL_GAP = 1.2,", "MATERIAL_GAP = 1.0,"),
+    Fault("90% intervals", "uncertainty/intervals.py", "TAIL = 0.025", "TAIL = 0.05"),
+    Fault("a normal quantile of 2", "uncertainty/intervals.py", "Z = 1.959963984540054", "Z = 2.0"),
+    Fault("changes are clear at 10%", "uncertainty/changes.py", "SIGNIFICANT = 2 * TAIL", "SIGNIFICANT = 4 * TAIL"),
+    Fault(
+        "DeLong's test on small classes", "uncertainty/changes.py", "ENOUGH_FOR_DELONG = 30", "ENOUGH_FOR_DELONG = 20"
+    ),
+    Fault(
+        "no pseudo-case in an AUC change", "uncertainty/changes.py", "MILD_PSEUDO_CASE = 0.25", "MILD_PSEUDO_CASE = 0.0"
+    ),
+    Fault("a class of 9 is not small", "metrics/label_metrics.py", "SMALL_CLASS = 10", "SMALL_CLASS = 9"),
+    Fault("averages lean on small classes", "metrics/label_metrics.py", "MOST_LEANING = 0.1", "MOST_LEANING = 0.2"),
+    Fault(
+        "more false alarms are better",
+        "metrics/catalogue.py",
+        'False,\n    aliases=("fpr"',
+        'True,\n    aliases=("fpr"',
+    ),
+    Fault("weak groups at 5%", "review/weaknesses.py", "SEGMENT_LEVEL = 0.025,", "SEGMENT_LEVEL = 0.05,"),
+    Fault("any ratio is material", "review/weaknesses.py", "MATERIAL_GAP = 1.2,", "MATERIAL_GAP = 1.0,"),
 ]

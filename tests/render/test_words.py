@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import reportgen
-from reportgen.core.findings import RULES
-from reportgen.core.metrics import EVERY_METRIC, catalogue
+from reportgen.core.metrics.catalogue import EVERY_METRIC, catalogue
+from reportgen.core.review.findings import RULES
 from reportgen.render import figures
 from reportgen.render.environment import TEMPLATES, plain
 from reportgen.render.view import View

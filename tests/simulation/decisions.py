@@ -4,14 +4,14 @@ import datetime
 
 import numpy as np
 
-from reportgen.core.cases import Baseline, Coded, Pair, Scores, Study
-from reportgen.core.changes import label_changes, score_changes
+from reportgen.core.data.cases import Baseline, Coded, Pair, Scores, Study
+from reportgen.core.data.table import Table
+from reportgen.core.data.tally import Mass
 from reportgen.core.evaluation import evaluate_study
-from reportgen.core.intervals import Draws
 from reportgen.core.result import About, Reading
-from reportgen.core.table import Table
-from reportgen.core.tally import Mass
-from reportgen.core.weaknesses import weaknesses
+from reportgen.core.review.weaknesses import weaknesses
+from reportgen.core.uncertainty.changes import label_changes, score_changes
+from reportgen.core.uncertainty.intervals import Draws
 from reportgen.settings import Settings
 from tests.simulation.scenarios import METRICS, binormal, coded, estimates, record
 

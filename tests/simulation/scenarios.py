@@ -7,12 +7,13 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit, softmax
 
-from reportgen.core.cases import Cases, LabelSets, Scores
-from reportgen.core.label_metrics import label_metrics
-from reportgen.core.metrics import catalogue
-from reportgen.core.score_metrics import score_metrics
-from reportgen.core.table import Table
-from reportgen.core.tally import Mass
+from reportgen.core.data.cases import Cases, LabelSets, Scores
+from reportgen.core.data.table import Table
+from reportgen.core.data.tally import Mass
+from reportgen.core.metrics.catalogue import catalogue
+from reportgen.core.metrics.label_metrics import label_metrics
+from reportgen.core.metrics.score_metrics import score_metrics
+from reportgen.core.tasks.task import BINARY, MULTICLASS, MULTILABEL
 
 METRICS = list(catalogue(beta=2.0, prevalence=0.1).values())
 
@@ -43,7 +44,7 @@ class Scenario:
 
 
 def coded(classes, truth, prediction, mass, **more):
-    task, positive = ("binary", 1) if classes == 2 else ("multiclass", None)
+    task, positive = (BINARY, 1) if classes == 2 else (MULTICLASS, None)
     return Cases(task, [str(label) for label in range(classes)], truth, prediction, mass, positive, **more)
 
 
@@ -108,7 +109,7 @@ def dependent_labels(labels, error):
         truly = random.random((size, labels)) < random.beta(2, 4, (size, 1))
         said = truly ^ (random.random((size, labels)) < error * random.exponential(size=(size, 1)) ** 2 / 2)
         truth, prediction = (marked @ 2 ** np.arange(labels) for marked in (truly, said))
-        return replace(coded(labels, truth, prediction, Mass(size), sets=sets), task="multilabel")
+        return replace(coded(labels, truth, prediction, Mass(size), sets=sets), task=MULTILABEL)
 
     return draw
 

@@ -1,0 +1,199 @@
+"""What the loader hands to the statistics: integer-coded cases, joined to their truth."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
+from typing import Any, Literal, Protocol, Self
+
+import numpy as np
+
+from reportgen.core.data.tally import Bools, Codes, Floats, Mass, Rows, narrow, recode
+from reportgen.core.result import Evaluation, Reading
+from reportgen.core.tasks.task import Task
+
+NO_ANSWER = -1
+"""The prediction of a case that got no valid answer. It is wrong whatever the truth, and claims no class."""
+ENOUGH_SHARED = 0.9
+"""Pairing on fewer of this release's cases would judge a different test from the one that the report describes."""
+
+
+class Column(Protocol):
+    """Users' own cells, which are carried along and never computed on."""
+
+    def take(self, indices: Codes) -> Self: ...
+    def to_pylist(self) -> list[Any]: ...
+
+
+@dataclass(frozen=True)
+class Coded:
+    codes: Codes
+    values: Sequence[str]
+    sides: Sequence[tuple[str, str]] = ()
+    """Where the values are ranges in order: the names of all below, and all above, each edge between them."""
+
+    def take(self, rows: Rows) -> "Coded":
+        return replace(self, codes=self.codes[rows])
+
+
+@dataclass(frozen=True)
+class LabelSets:
+    """The distinct sets of class numbers in a multi-label test. Truth and prediction are codes into it."""
+
+    sets: Sequence[tuple[int, ...]]
+
+    @cached_property
+    def sizes(self) -> Codes:
+        """The last entry is for NO_ANSWER."""
+        return np.fromiter(chain(map(len, self.sets), [0]), np.int64, len(self.sets) + 1)
+
+    @cached_property
+    def labels(self) -> Codes:
+        return np.fromiter(chain.from_iterable(self.sets), np.int64)
+
+    @cached_property
+    def owners(self) -> Codes:
+        return np.repeat(np.arange(len(self.sizes)), self.sizes)
+
+    def members(self, codes: Codes) -> tuple[Codes, Codes]:
+        """One (position in `codes`, class) pair for each label in each set."""
+        sizes = self.sizes[codes]
+        shift = np.cumsum(self.sizes)[codes] - np.cumsum(sizes)
+        return np.repeat(np.arange(len(codes)), sizes), self.labels[np.arange(sizes.sum()) + np.repeat(shift, sizes)]
+
+    def holding(self, label: int) -> Bools:
+        holds = np.zeros(len(self.sets), bool)
+        holds[self.owners[self.labels == label]] = True
+        return holds
+
+
+def reaches(values: Floats, threshold: float) -> Bools:
+    """A score of 0.7 stored in 32 bits is a hair under 0.7, and still reaches it."""
+    reached: Bools = (values >= threshold) | (values == np.float32(min(max(threshold, -1e38), 1e38)))
+    return reached
+
+
+@dataclass(frozen=True)
+class Scores:
+    """values[i] holds every row's score for the class of[i], and NaN where a row has none.
+
+    A confidence is for whichever class was predicted, so it has one row of values and nothing in `of`.
+    """
+
+    values: Floats
+    of: tuple[int, ...]
+    scale: Literal["probability", "logit", "other", "confidence"]
+
+
+@dataclass(frozen=True)
+class Cases:
+    task: Task
+    classes: list[str]
+    truth: Codes
+    prediction: Codes | None
+    mass: Mass
+    positive: int | None = None
+    background: int | None = None
+    scores: Scores | None = None
+    threshold: float | None = None
+    default_cut: bool = False
+    """The predictions were made from the scores by a rule that nobody chose."""
+    sets: LabelSets | None = None
+    slices: dict[str, Coded] = field(default_factory=dict)
+    fold: Coded | None = None
+    shown: dict[str, Column] = field(default_factory=dict)
+
+    def take(self, rows: Codes) -> "Cases":
+        return replace(
+            self,
+            truth=self.truth[rows],
+            prediction=None if self.prediction is None else self.prediction[rows],
+            mass=self.mass.take(rows),
+            scores=self.scores and replace(self.scores, values=self.scores.values.take(rows, axis=1)),
+            slices={name: column.take(rows) for name, column in self.slices.items()},
+            fold=self.fold and self.fold.take(rows),
+            shown={name: column.take(rows) for name, column in self.shown.items()},
+        )
+
+    def by(self, column: Coded) -> Iterator[tuple[str, "Cases"]]:
+        """The cases of each value that occurs."""
+        bare = replace(self, slices={}, fold=None, shown={})
+        order = np.argsort(column.codes, kind="stable")
+        ends = np.cumsum(np.bincount(column.codes, minlength=len(column.values)))
+        for value, rows in zip(column.values, np.split(order, ends[:-1]), strict=True):
+            if len(rows):
+                yield value, bare.take(rows)
+
+    def truly(self, label: int, rows: Rows = slice(None)) -> Bools:
+        truth = self.truth[rows]
+        matches: Bools = truth == label if self.sets is None else self.sets.holding(label)[truth]
+        return matches
+
+    @cached_property
+    def unscored(self) -> Bools | None:
+        if self.scores is None or not np.isnan(self.scores.values.min(initial=0)):
+            return None
+        lacking: Bools = np.isnan(self.scores.values.min(axis=0))
+        return lacking
+
+    def scored(self) -> "Cases":
+        return self if self.unscored is None else self.take(np.flatnonzero(~self.unscored))
+
+    def names(self, code: int) -> list[str]:
+        if code == NO_ANSWER:
+            return []
+        return [self.classes[label] for label in ((code,) if self.sets is None else self.sets.sets[code])]
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two releases' answers to the same cases, row for row and in one coding."""
+
+    new: Cases
+    old: Cases
+
+    @staticmethod
+    def of(new: Cases, old: Cases) -> "Pair":
+        classes = list(dict.fromkeys(new.classes + old.classes))
+        place = {name: index for index, name in enumerate(classes)}
+        moved = lookup = narrow([*(place[name] for name in old.classes), NO_ANSWER], len(classes))
+        sets = None
+        if new.sets and old.sets:
+            codes = {labels: code for code, labels in enumerate(new.sets.sets)}
+            places = moved.tolist()
+            renumbered = (tuple(sorted(places[label] for label in labels)) for labels in old.sets.sets)
+            lookup = np.array([*(codes.setdefault(labels, len(codes)) for labels in renumbered), NO_ANSWER])
+            sets = LabelSets(list(codes))
+        new = replace(new, classes=classes, sets=sets)
+        return Pair(
+            new,
+            replace(
+                new,
+                prediction=None if old.prediction is None else recode(old.prediction, lookup),
+                scores=old.scores and replace(old.scores, of=tuple(int(moved[label]) for label in old.scores.of)),
+            ),
+        )
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """`basis` says how the cases were paired, or why they were not."""
+
+    name: str
+    basis: str
+    old: Cases | Evaluation
+    pair: Pair | None = None
+    missing: int = 0
+    """Its cases that this release's test lacks, where the two are known to be the same test."""
+    blank: int = 0
+    """Its cases without a prediction, whether counted as wrong or left out."""
+    same_input: bool = False
+    """It comes from a file with the checksum of this release's."""
+
+
+@dataclass(frozen=True)
+class Study:
+    cases: Cases
+    reading: Reading
+    baseline: Baseline | None = None
+    training: Cases | None = None

@@ -1,0 +1,159 @@
+"""One class's scores against the rest, sorted once. Curves, thresholds and ranking metrics are read from that."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from reportgen.core.data.cases import Cases
+from reportgen.core.data.table import Totals
+from reportgen.core.data.tally import CHUNK, Bools, Codes, Floats, Mass, chunks, together
+
+Chosen = Callable[[slice], Bools]
+"""Marks some of these rows. Asked a piece at a time, so that no mask as long as the scores is held."""
+
+
+class Sorted:
+    """Scores in rising order, with the weight and squared weight that lie below each position."""
+
+    def __init__(self, scores: Floats, chosen: Chosen, mass: Mass) -> None:
+        self.values, filled = np.empty(sum(np.count_nonzero(chosen(rows)) for rows in chunks(len(scores)))), 0
+        for rows in chunks(len(scores)):
+            piece = scores[rows].compress(chosen(rows))
+            self.values[filled : filled + len(piece)] = piece
+            filled += len(piece)
+        self._weights = self._squares = None
+        if mass.is_plain:
+            self.values.sort()
+        else:
+            order, own = np.argsort(self.values), mass.take(chosen(slice(None)))
+            self.values = self.values[order]
+            self._weights = self._squares = np.concatenate([[0.0], np.cumsum(own.weights[order])])
+            if mass.weighted:
+                self._squares = np.concatenate([[0.0], np.cumsum(own.squares[order])])
+        end = np.array(len(self.values))
+        self.weight, self.square = float(self.weight_before(end)), float(self.square_before(end))
+
+    def weight_before(self, positions: Codes) -> Floats:
+        return positions.astype(float) if self._weights is None else self._weights[positions]
+
+    def square_before(self, positions: Codes) -> Floats:
+        return positions.astype(float) if self._squares is None else self._squares[positions]
+
+    def span(self, scores: Floats) -> tuple[Codes, Codes]:
+        """Where each score's ties start and end. The second search is only for the scores that have any."""
+        first, last = np.searchsorted(self.values, [scores.min(initial=np.inf), scores.max(initial=-np.inf)])
+        start = first + np.searchsorted(self.values[first:last], scores)
+        end = start.copy()
+        if len(self.values):
+            tied = self.values.take(start, mode="clip") == scores
+            end[tied] = np.searchsorted(self.values, scores[tied], "right")
+        return start, end
+
+    def at_least(self, thresholds: Floats) -> Floats:
+        return self.weight - self.weight_before(np.searchsorted(self.values, thresholds))
+
+    def share_below(self, scores: Floats) -> Floats:
+        """Ties count half."""
+        if len(self.values) < CHUNK // 16:
+            start, end = self.span(scores)
+        else:
+            # Searching in rising order keeps a long array in the cache, which repays the sort several times.
+            order = np.argsort(scores)
+            start, end = np.empty_like(order), np.empty_like(order)
+            start[order], end[order] = self.span(scores[order])
+        return (self.weight_before(start) + self.weight_before(end)) / (2 * self.weight)
+
+    def quantiles(self, shares: Floats) -> Floats:
+        if self._weights is None:
+            positions = np.ceil(shares * self.weight).astype(int)
+        else:
+            positions = np.searchsorted(self._weights, shares * self.weight)
+        return self.values.take(positions - 1, mode="clip") if len(self.values) else self.values
+
+
+@dataclass(frozen=True)
+class Steps:
+    """A run of the distinct scores of positive cases, rising. Only at these can a threshold find more."""
+
+    threshold: Floats
+    mass: Mass
+    totals: Totals
+    tied_negatives: Floats
+    negative_squares_below: Floats
+    negative_squares_tied: Floats
+
+    @property
+    def placement(self) -> Floats:
+        """The share of negatives that a positive case with this score outranks."""
+        return (self.totals.tn + self.tied_negatives / 2) / (self.totals.tn + self.totals.fp)
+
+
+class Ranking:
+    @staticmethod
+    def of(cases: Cases, label: int) -> "Ranking":
+        assert cases.scores
+        return Ranking(cases.scores.values[cases.scores.of.index(label)], partial(cases.truly, label), cases.mass)
+
+    def __init__(self, scores: Floats, is_positive: Chosen, mass: Mass) -> None:
+        sides = (partial(Sorted, scores, chosen, mass) for chosen in (is_positive, lambda rows: ~is_positive(rows)))
+        self.positives, self.negatives = together(mass.size, *sides)
+
+    @property
+    def has_both_classes(self) -> bool:
+        return self.positives.weight > 0 and self.negatives.weight > 0
+
+    @property
+    def base_rate(self) -> float:
+        return self.positives.weight / (self.positives.weight + self.negatives.weight)
+
+    def at(self, thresholds: Floats) -> Totals:
+        tp, fp = self.positives.at_least(thresholds), self.negatives.at_least(thresholds)
+        return Totals.of_class(tp, self.positives.weight - tp, fp, self.negatives.weight - fp)
+
+    def steps(self) -> Iterator[Steps]:
+        positives, negatives = self.positives, self.negatives
+        values, start = positives.values, 0
+        while start < len(values):
+            stop = int(np.searchsorted(values, values[min(start + CHUNK // 64, len(values)) - 1], "right"))
+            run = values[start:stop]
+            edges = np.concatenate([[start], start + 1 + np.flatnonzero(run[1:] != run[:-1]), [stop]])
+            threshold, weights = values[edges[:-1]], positives.weight_before(edges)
+            below, through = negatives.span(threshold)
+            fn, tn, squares_below = weights[:-1], negatives.weight_before(below), negatives.square_before(below)
+            yield Steps(
+                threshold,
+                Mass(len(threshold), None, np.diff(weights), np.diff(positives.square_before(edges))),
+                Totals.of_class(positives.weight - fn, fn, negatives.weight - tn, tn),
+                negatives.weight_before(through) - tn,
+                squares_below,
+                negatives.square_before(through) - squares_below,
+            )
+            start = stop
+
+    def placements(self, scores: Floats, is_positive: Bools) -> Floats:
+        """For each row, the share of the other class that it is rightly ranked against."""
+        placed = np.ones(len(scores))
+        for rows in chunks(len(scores)):
+            own, truly, part = scores[rows], is_positive[rows], placed[rows]
+            part[truly] = self.negatives.share_below(own[truly])
+            overlapping = ~truly & (own >= self.positives.values[0])
+            part[overlapping] = 1 - self.positives.share_below(own[overlapping])
+        return placed
+
+    def found_among_top(self, flags: float) -> float:
+        """The positives among the highest scores of this total weight. Ties at the cut share what is left."""
+        values = self.positives.values
+        # The highest positive score whose ties do not all fit.
+        place = bisect_left(range(len(values)), -flags, key=lambda at: -self.at(values[at : at + 1]).predicted[0])
+        if not place:
+            return self.positives.weight
+        edge = self.at(np.array([np.nextafter(values[place - 1], np.inf), values[place - 1]]))
+        return float(np.interp(flags, edge.predicted, edge.tp))
+
+    @cached_property
+    def extremes(self) -> tuple[float, float]:
+        ends = np.concatenate([side.values[[0, -1]] for side in (self.positives, self.negatives) if len(side.values)])
+        return float(ends.min()), float(ends.max())

@@ -1,0 +1,1 @@
+"""Rows in, Cases out: what the labels, scores and groups mean."""

@@ -1,0 +1,1 @@
+"""First rows and settings in, a ReadPlan out: which column is what, and on what evidence."""

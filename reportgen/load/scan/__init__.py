@@ -1,0 +1,1 @@
+"""A table and its ReadPlan in, Rows out: cells, joins and tallies."""

@@ -1,0 +1,1 @@
+"""Files that outlast a run: writing them safely, and opening stored results."""

@@ -1,0 +1,111 @@
+"""A folder that keeps one result for each release."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from reportgen.core.result import FORMAT, Evaluation, Note
+from reportgen.core.review.trend import first_run, release_key, trend
+from reportgen.errors import InputError
+from reportgen.storage.stored import read_result
+
+UNREADABLE = "history_unreadable"
+
+
+def _is_newer(content: bytes) -> bool:
+    version = re.search(rb'"format":\s*(\d{1,9})\b', content)
+    return version is not None and int(version[1]) > FORMAT
+
+
+def _is_someone_elses(path: Path) -> bool:
+    """Whether a file that is no result is sound JSON or JSON Lines, rather than what is left of a result."""
+    try:
+        content = path.read_bytes()
+        json.loads(content)
+    except json.JSONDecodeError as error:
+        return error.msg == "Extra data" and error.doc.startswith("{")
+    except (OSError, ValueError, RecursionError):
+        return False
+    return not (_has_our_name(path) and _is_newer(content))
+
+
+def _has_our_name(path: Path) -> bool:
+    return re.fullmatch(r".+-[0-9a-f]{8}\.json", path.name) is not None
+
+
+class History:
+    """One reading of the folder, which records the files that it used and those that it could not."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.checksums: dict[str, str | None] = {}
+        self.unreadable: list[str] = []
+
+    def _read(self, path: Path) -> Evaluation | None:
+        try:
+            found = read_result(path)
+        except InputError:
+            self.unreadable.append(path.name)
+            return None
+        if found:
+            self.checksums[path.name] = found[1].sha256
+            return found[0]
+        if not _is_someone_elses(path):
+            self.unreadable.append(path.name)
+        return None
+
+    def results(self) -> Iterator[Evaluation]:
+        for path in sorted(self.folder.glob("[!.]*")):
+            suffix = path.suffix.lower()
+            is_copy = suffix == ".pdf" and path.with_suffix(".json").name in self.checksums
+            if suffix in (".json", ".pdf") and path.is_file() and not is_copy and (result := self._read(path)):
+                yield result
+
+    def with_trend(self, result: Evaluation) -> Evaluation:
+        result = replace(result, trend=trend(result, self.results()))
+        if not self.unreadable:
+            return result
+        note = Note(UNREADABLE, {"files": [name.encode(errors="replace").decode() for name in self.unreadable]})
+        return replace(result, reading=replace(result.reading, notes=[*result.reading.notes, note]))
+
+
+def _result_in(path: Path) -> Evaluation | None:
+    try:
+        found = read_result(path) if path.is_file() else None
+    except InputError:
+        return None
+    return found[0] if found else None
+
+
+def is_entry(path: Path) -> bool:
+    """Whether this is the file in which a history keeps a release, rather than a result that a user put there."""
+    result = _result_in(path) if _has_our_name(path) else None
+    return result is not None and history_name(result) == path.name
+
+
+def _may_replace(path: Path) -> bool:
+    try:
+        return not (path.is_file() and _is_newer(path.read_bytes()))
+    except PermissionError:
+        return False
+
+
+def entry(folder: Path, result: Evaluation) -> dict[Path, Evaluation]:
+    """What to keep of this release, and where. Nothing, if its file holds what a later reportgen may have written."""
+    path = folder / history_name(result)
+    earlier = _result_in(path)
+    if earlier is None and not _may_replace(path):
+        return {}
+    notes = [note for note in result.reading.notes if note.id != UNREADABLE]  # It is about the trend, which goes too.
+    return {path: first_run(replace(result, reading=replace(result.reading, notes=notes)), earlier)}
+
+
+def history_name(result: Evaluation) -> str:
+    """A rerun of a release replaces its own file, and never another release's."""
+    parts = (result.about.model or "", result.positive or "", release_key(result))
+    readable = re.sub(r"[^A-Za-z0-9.]+", "-", f"{parts[0]} {parts[2]}").strip("-.")[:80]
+    return f"{readable or 'release'}-{hashlib.sha256(repr(parts).encode()).hexdigest()[:8]}.json"
