@@ -102,6 +102,8 @@ class Cases:
     slices: dict[str, Coded] = field(default_factory=dict)
     fold: Coded | None = None
     shown: dict[str, Column] = field(default_factory=dict)
+    positive_is_assumed: bool = False
+    """Neither the user nor the labels said which class is looked for, so `positive` is a guess."""
 
     def take(self, rows: Codes) -> "Cases":
         return replace(
