@@ -2,7 +2,7 @@
 
 import dataclasses
 import fnmatch
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import Any
 
@@ -133,9 +133,14 @@ def _repeated_ids(source: Source, judged: Judged, settings: Settings) -> int:
 
 
 def load_study(
-    data: Any, settings: Settings, stored: tuple[Evaluation, InputFile] | None, progress: Callable[[float], None] | None
+    data: Any,
+    settings: Settings,
+    stored: tuple[Evaluation, InputFile] | None,
+    progress: Callable[[float], None] | None,
+    gated_columns: Sequence[str] = (),
 ) -> Study:
-    """`stored` is the baseline, where that is an earlier result."""
+    """`stored` is the baseline, where that is an earlier result. Columns that gates name are slices too."""
+    settings = replace(settings, slice=(*settings.slice, *gated_columns))
     baseline, inputs = None, []
     with opened(data, settings) as source, ExitStack() as files:
         source.progress = progress or source.progress
