@@ -1,214 +1,97 @@
-"""The reportgen command."""
+"""The reportgen command: one function for each of its subcommands, and its exit status."""
 
-import argparse
-import atexit
-import contextlib
+import gc
 import logging
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
-from msgspec.structs import replace
-
-from reportgen import pipeline, streams, workers
-from reportgen.batch import jobs
-from reportgen.errors import BAD_INPUT, FAILED, WRITTEN, InputError, did_you_mean, explained
-from reportgen.settings import DECLARED, PRESENTATION, Settings, gather
+from reportgen import pipeline, saving, workers
+from reportgen.batch.jobs import default_outputs
+from reportgen.command import arguments, progress, streams
+from reportgen.configuration import gather
+from reportgen.errors import BAD_INPUT, FAILED, WRITTEN, InputError, explained
+from reportgen.report import Report
+from reportgen.settings import Settings, for_rendering
 from reportgen.storage import outputs
 from reportgen.storage.protection import Protected
-from reportgen.version import __version__
 
-GROUPS = {
-    "truth": "columns",
-    "truth_file": "reading the file",
-    "positive": "what the labels mean",
-    "baseline": "the release review",
-    "title": "words",
-    "logo": "house style and attachments",
-}
-"""Each heading of --help, under the first setting that it covers."""
+if TYPE_CHECKING:
+    from reportgen.render.documents import Drawer
 
-WAIT = 600
+MOST_FILES_NAMED = 6
 
 
-class _Once(argparse.Action):
-    """argparse would keep the last value, and drop the first in silence."""
-
-    def __call__(self, parser: Any, namespace: argparse.Namespace, value: Any, flag: str | None = None) -> None:
-        if getattr(namespace, self.dest) is not None:
-            raise InputError(f"{flag} takes one value, and is given twice.")
-        setattr(namespace, self.dest, value)
-
-
-def _add_settings(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
-    group: Any = parser
-    parser.add_argument("--config", metavar="FILE", help="a TOML file of settings; flags win over it")
-    for setting in (DECLARED[name] for name in names if name not in ("input", "costs", "round_scores")):
-        group = parser.add_argument_group(GROUPS[setting.name]) if setting.name in GROUPS else group
-        options: dict[str, Any] = {
-            "metavar": "{" + ",".join(setting.choices) + "}" if 0 < len(setting.choices) < 6 else setting.metavar
-        }
-        if isinstance(setting.default, bool):
-            options = {"action": "store_const", "const": True}
-        elif isinstance(setting.default, tuple | dict) and setting.metavar != "A,B,C":
-            options["action"] = "append"
-        repeatable = "; repeatable" if options.get("action") == "append" else ""
-        group.add_argument(
-            *["-o"] * (setting.name == "output"), setting.flag, help=setting.description + repeatable, **options
-        )
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        "reportgen",
-        description="Turn a classifier's saved predictions into an evaluation report that explains itself.",
-        epilog="Exit status: 0 written; 3 written, but a gate was not met; 2 bad input or settings; 1 anything else.",
-    )
-    parser.add_argument("--version", action="version", version=f"reportgen {__version__}")
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-
-    def command(name: str, argument: str, about: str) -> argparse.ArgumentParser:
-        own = commands.add_parser(
-            name, help=about, description=about, usage=f"reportgen {name} {argument} [options]", allow_abbrev=False
-        )
-        own.register("action", None, _Once)
-        own.add_argument("input", metavar=argument, nargs="?" if name == "report" else None)
-        return own
-
-    _add_settings(
-        command("report", "INPUT", "evaluate predictions; writes STEM-report.pdf, .html and .json unless -o is given"),
-        DECLARED,
-    )
-    _add_settings(command("render", "RESULT", "write a report again from its .json or .pdf"), PRESENTATION)
-    _add_settings(command("init", "INPUT", "write a commented reportgen.toml from the columns found"), DECLARED)
-    batch = command("batch", "JOBS.toml", "make many reports, skipping those that are unchanged")
-    batch.add_argument("--workers", type=int, metavar="N", help="worker processes; one for each core by default")
-    batch.add_argument("--force", action="store_true", help="also make the reports that are unchanged")
-    batch.add_argument(
-        "--wait", type=float, metavar="SECONDS", help=f"how long to wait for another run; {WAIT} by default"
-    )
-    return parser
-
-
-def _parse(words: Sequence[str]) -> dict[str, Any]:
-    takes_value = {setting.flag for setting in DECLARED.values() if not isinstance(setting.default, bool)}
-    joined: list[str] = []
-    for word in words:
-        # argparse would take the value in `--rename -1=0` for a flag.
-        if joined and joined[-1] in takes_value and word.startswith("-") and not word.startswith("--") and word != "-o":
-            joined[-1] += f"={word}"
-        else:
-            joined.append(word)
-    arguments, unknown = _parser().parse_known_args(joined)
-    if unknown:
-        flag = next((word.partition("=")[0] for word in unknown if word.startswith("--")), None)
-        flags = [f"--{name.replace('_', '-')}" for name in vars(arguments)]
-        raise InputError(
-            f"There is no option {flag}.{did_you_mean(flag, flags)}"
-            if flag
-            else f"One input is expected, and {unknown[0]} is another."
-        )
-    return vars(arguments)
-
-
-@contextlib.contextmanager
-def _bar(total: float, description: str, **options: Any) -> Iterator[Any]:
-    from tqdm import tqdm
-
-    with tqdm(total=total, desc=description, leave=False, **options) as bar:
-        yield bar
-
-
-@contextlib.contextmanager
-def _progress(name: str) -> Iterator[pipeline.Progress | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    with _bar(1.0, f"Reading {name}", delay=1, bar_format="{l_bar}{bar}| {elapsed}") as bar:
-        yield lambda share: bar.update(min(share, 1.0) - bar.n)
-
-
-def _drawer(settings: Settings) -> Any:
+def _start_drawer(settings: Settings) -> "Drawer | None":
     has_charts = settings.charts or any(outputs.format_of(Path(path)) in ("pdf", "html") for path in settings.output)
     return workers.chart_process() if has_charts else None
 
 
-def _save(report: pipeline.Report) -> int:
-    summary = repr(report)
-    written = [str(path) for path in report.save()]
-    print(
-        f"{summary}\nWrote {', '.join(written[:6])}"
-        + (f" and {len(written) - 6} more files" if len(written) > 6 else "")
-    )
+def _save_and_tell(report: Report) -> int:
+    summary = repr(report)  # First, so that a fault in its template replaces no file.
+    written = report.save()
+    named = ", ".join(map(str, written[:MOST_FILES_NAMED]))
+    more = len(written) - MOST_FILES_NAMED
+    print(f"{summary}\nWrote {named}" + (f" and {more} more files" if more > 0 else ""))
     return report.status
 
 
-def _report(config: str | None, **given: Any) -> int:
-    settings = gather(given, config)
-    if settings.input is None:
+def _report(config: str | None, **flags: Any) -> int:
+    values = gather(flags, config)
+    if "input" not in values:
         raise InputError("Name the predictions file: reportgen report INPUT.")
-    settings = replace(settings, output=settings.output or jobs.default_outputs(settings.input))
+    values["output"] = values.get("output") or default_outputs(values["input"])
+    settings = Settings(**values)
     protected = Protected.of([settings], [config])
-    pipeline.refuse_bad_outputs(settings.output, protected)
-    drawer = _drawer(settings)
-    with _progress(Path(settings.input or "").name) as progress:
-        result = pipeline.assess(settings, progress=progress).result
-    return _save(pipeline.Report(result, settings, drawer, protected))
+    saving.refuse_bad_outputs(settings, protected)
+    drawer = _start_drawer(settings)
+    with progress.while_reading(Path(values["input"]).name) as on_progress:
+        result = pipeline.assess(settings, progress=on_progress).result
+    return _save_and_tell(Report(result, settings, drawer, protected))
 
 
-def _render(config: str | None, input: str, **given: Any) -> int:
-    settings = gather(given, config)
+def _render(config: str | None, input: str, **flags: Any) -> int:
+    settings = for_rendering(input, gather(flags, config))
     if not (settings.output or settings.charts or settings.tables):
         raise InputError("Name what to write, such as -o report.pdf.")
-    return _save(pipeline.reopened(Path(input), settings, config, _drawer(settings)))
+    drawer = _start_drawer(settings)
+    result = pipeline.reopen(Path(input), settings)
+    return _save_and_tell(Report(result, settings, drawer, Protected.of([settings], [config])))
 
 
-def _init(config: str | None, output: list[str] | None, **given: Any) -> int:
+def _init(config: str | None, output: list[str] | None, **flags: Any) -> int:
     from reportgen.starter import write_settings
 
     if output and len(output) > 1:
         raise InputError("-o takes one value here, and is given twice.")
     target = Path(output[0] if output else "reportgen.toml")
-    problem = write_settings(gather(given, config), target)
-    print(
-        f"Wrote {target}. "
-        + (f"Settle this in it first: {problem}" if problem else f"Next: reportgen report --config {target}")
-    )
+    problem = write_settings(Settings(**gather(flags, config)), target)
+    next_step = f"Settle this in it first: {problem}" if problem else f"Next: reportgen report --config {target}"
+    print(f"Wrote {target}. {next_step}")
     return WRITTEN
 
 
-def _batch(input: str, force: bool, wait: float | None, **given: Any) -> int:
+def _batch(input: str, force: bool, wait: float | None, **flags: Any) -> int:
     from reportgen.batch.run import load_batch, run_batch
-    from reportgen.batch.state import Outcome
 
-    patience = WAIT if wait is None else wait
+    patience = arguments.SECONDS_TO_WAIT if wait is None else wait
+    processes = max(flags["workers"] or workers.cores(), 1)
     batch = load_batch(Path(input), patience)
-    with _bar(len(batch.jobs), "Reports", unit="report") if sys.stderr.isatty() else contextlib.nullcontext() as bar:
-
-        def tell(outcome: Outcome) -> None:
-            state = f"error: {outcome.error}" if outcome.error else "unchanged" if outcome.skipped else "written"
-            lines = [state + (", a gate was not met" if outcome.status == 3 else ""), *outcome.warnings]
-            for line in lines:
-                (print if bar is None else bar.write)(
-                    f"{outcome.name}: {line}", file=sys.stderr if outcome.error else sys.stdout
-                )
-            sys.stdout.flush()
-            if bar is not None:
-                bar.total = max(bar.total, bar.n + 1)  # A vanished input is told too, and is no job.
-                bar.update()
-
-        status = run_batch(batch, max(given["workers"] or workers.cores(), 1), force, patience, tell)
+    with progress.while_batching(len(batch.jobs)) as tell:
+        status = run_batch(batch, processes, force, patience, tell)
     print(f"Wrote {os.path.relpath(batch.folder / 'index.html')}")
     return status
 
 
+COMMANDS: dict[str, Callable[..., int]] = {"report": _report, "render": _render, "init": _init, "batch": _batch}
+
+
 def main(words: Sequence[str]) -> int:
     try:
-        arguments = _parse(words)
-        commands: dict[str, Any] = {"report": _report, "render": _render, "init": _init, "batch": _batch}
-        return int(commands[arguments.pop("command")](**arguments))
+        given = arguments.parse(words)
+        return COMMANDS[given.pop("command")](**given)
     except SystemExit as stop:
         return BAD_INPUT if stop.code else WRITTEN
     except KeyboardInterrupt:
@@ -223,12 +106,10 @@ def main(words: Sequence[str]) -> int:
 
 
 def run() -> NoReturn:
+    """`main` as a process of its own."""
     workers.tune_process()
     streams.make_forgiving()
     logging.basicConfig(format="reportgen: %(message)s")
     status = main(sys.argv[1:])
-    sys.stdout.flush()
-    sys.stderr.flush()
-    # Everything is on the disk, and unloading the libraries would add a fifth to a small run.
-    atexit._run_exitfuncs()
-    os._exit(status)
+    gc.freeze()  # Collecting the libraries' objects on the way out would add a fifth to a small run.
+    sys.exit(status)

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from reportgen.configuration import checked, from_file
 from reportgen.errors import InputError, did_you_mean, quoted
 from reportgen.load.sources.handles import is_stream
-from reportgen.settings import Settings, checked, from_file
+from reportgen.settings import Settings
 from reportgen.storage.protection import Protected, input_paths
 
 INDEX_FILES = ("index.html", "junit.xml", "summary.json")
@@ -28,8 +29,9 @@ class Job:
     def checked(self) -> Settings:
         if self.settings is None:
             raise InputError(self.problem)
-        for path in filter(is_stream, input_paths(self.settings).values()):
-            raise InputError(_not_a_file(path))
+        for path in input_paths(self.settings).values():
+            if is_stream(path):
+                raise InputError(_not_a_file(path))
         return self.settings
 
 
@@ -39,6 +41,10 @@ class Batch:
     jobs: list[Job]
     templates: str | None
     protected: Protected
+
+    @property
+    def reports(self) -> list[Settings]:
+        return [job.settings for job in self.jobs if job.settings]
 
 
 def _not_a_file(path: object) -> str:
@@ -58,26 +64,37 @@ def _config_of(entry: dict[str, Any], home: Path) -> Path | None:
     return home / str(entry["config"]) if entry.get("config") else None
 
 
+def _matches(pattern: str, home: Path) -> list[str] | None:
+    """None for a plain path, which is a job even if there is no such file."""
+    if not glob.has_magic(pattern) or (home / pattern).exists():
+        return None
+    return sorted(glob.glob(pattern, root_dir=home, recursive=True))  # noqa: PTH207
+
+
+def _job_for(path: str, values: dict[str, Any], home: Path, folder: Path, pattern: Path | None) -> Job:
+    """Inputs are found from the batch file's folder, and outputs go under its output folder."""
+    read = {key: _with_stem(value, stem(path)) for key, value in values.items()} | {"input": path}
+    written: dict[str, Any] = {key: read.pop(key) for key in ("output", "charts", "tables") if key in read}
+    written["output"] = written.get("output") or default_outputs(path)
+    name = os.path.splitext(written["output"][0])[0]  # noqa: PTH122
+    return Job(name, Settings(**checked(read, home) | checked(written, folder)), pattern=pattern)
+
+
 def _jobs_of(entry: dict[str, Any], defaults: dict[str, Any], home: Path, folder: Path, where: str) -> list[Job]:
-    """Inputs are found from the batch file, and outputs go under its output folder."""
     config = _config_of(entry, home)
     if config and is_stream(str(config)):
         return [Job(str(entry["config"]), None, _not_a_file(config))]
-    shared = checked(defaults, None, where) | (from_file(config) if config else {})
-    given = shared | checked({key: value for key, value in entry.items() if key != "config"}, None, where)
-    if given.get("input", "-") == "-":
+    values = checked(defaults, None, where) | (from_file(config) if config else {})
+    values |= checked({key: value for key, value in entry.items() if key != "config"}, None, where)
+    if values.get("input", "-") == "-":
         raise InputError(f"{where}It needs an input: a path or a pattern.")
-    pattern = os.path.expanduser(given["input"])  # noqa: PTH111
-    is_pattern = glob.has_magic(pattern) and not (home / pattern).exists()
-    paths = sorted(glob.glob(pattern, root_dir=home, recursive=True)) if is_pattern else [pattern]  # noqa: PTH207
-    jobs, matcher = [], home / pattern if is_pattern else None
-    for path in paths:
-        own = {key: _with_stem(value, stem(path)) for key, value in given.items()} | {"input": path}
-        written: dict[str, Any] = {key: own.pop(key) for key in ("charts", "tables") if key in own}
-        written["output"] = own.pop("output", None) or default_outputs(path)
-        settings = Settings(**checked(own, home) | checked(written, folder))
-        jobs.append(Job(os.path.splitext(written["output"][0])[0], settings, pattern=matcher))  # noqa: PTH122
-    return jobs or [Job(given["input"], None, f"No file matches {given['input']}.", matcher)]
+    pattern = os.path.expanduser(values["input"])  # noqa: PTH111
+    matches = _matches(pattern, home)
+    if matches is None:
+        return [_job_for(pattern, values, home, folder, None)]
+    if not matches:
+        return [Job(values["input"], None, f"No file matches {values['input']}.", home / pattern)]
+    return [_job_for(path, values, home, folder, home / pattern) for path in matches]
 
 
 def _with_stem(value: Any, name: str) -> Any:
@@ -86,13 +103,19 @@ def _with_stem(value: Any, name: str) -> Any:
     return value.replace("{stem}", name) if isinstance(value, str) else value
 
 
+def _places_written(settings: Settings) -> set[Path]:
+    """A folder may hold one report's charts and another's tables, so each stands for a place within it."""
+    folders = {"charts": settings.charts, "tables": settings.tables}
+    places = [*map(Path, settings.output), *(Path(folder, kind) for kind, folder in folders.items() if folder)]
+    return {place.resolve() for place in places}
+
+
 def _refuse_clashes(jobs: list[Job], folder: Path) -> None:
-    every = [job.settings for job in jobs if job.settings]
+    reports = [job.settings for job in jobs if job.settings]
     writers = {(folder / name).resolve(): "the index" for name in INDEX_FILES}
-    inputs = {Path(path).resolve() for settings in every for path in input_paths(settings).values()}
-    for settings in every:
-        folders = [Path(own, name) for own, name in ((settings.charts, "charts"), (settings.tables, "tables")) if own]
-        for path in {path.resolve() for path in (*map(Path, settings.output), *folders)}:
+    inputs = {Path(path).resolve() for settings in reports for path in input_paths(settings).values()}
+    for settings in reports:
+        for path in _places_written(settings):
             if path in writers:
                 raise InputError(
                     f"The report on {settings.input} and {writers[path]} would both write {path}. "
@@ -110,17 +133,30 @@ def output_folder(path: Path, document: dict[str, Any]) -> Path:
     return path.absolute().parent / Path(output).expanduser()
 
 
+def _tables_of(path: Path, document: dict[str, Any]) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+    """The [[report]] tables, and [defaults]."""
+    if unknown := sorted(document.keys() - KEYS):
+        raise InputError(
+            f"{path}: there is no top-level key {quoted(unknown[0])}.{did_you_mean(unknown[0], KEYS)} "
+            "Shared settings go under [defaults]."
+        )
+    entries, defaults = document.get("report"), document.get("defaults", {})
+    if not (isinstance(entries, list) and entries and all(isinstance(table, dict) for table in (*entries, defaults))):
+        raise InputError(f"{path} needs at least one [[report]] table.")
+    return entries, defaults
+
+
+def _named_apart(jobs: list[Job]) -> list[Job]:
+    uses = Counter(job.name for job in jobs)
+    return [
+        replace(job, name=f"{job.name} ({number})") if uses[job.name] > 1 else job for number, job in enumerate(jobs, 1)
+    ]
+
+
 def batch_of(path: Path, document: dict[str, Any]) -> Batch:
     """`document` is what the batch file at `path` holds."""
     home, folder = path.absolute().parent, output_folder(path, document)
-    for key in document.keys() - KEYS:
-        raise InputError(
-            f"{path}: there is no top-level key {quoted(key)}.{did_you_mean(key, KEYS)} Shared settings go under "
-            "[defaults]."
-        )
-    entries, defaults = document.get("report"), document.get("defaults", {})
-    if not (isinstance(entries, list) and entries and all(isinstance(own, dict) for own in (*entries, defaults))):
-        raise InputError(f"{path} needs at least one [[report]] table.")
+    entries, defaults = _tables_of(path, document)
     templates = checked(defaults, home, f"{path}, [defaults]: ").get("templates")
     jobs = [
         job
@@ -133,6 +169,4 @@ def batch_of(path: Path, document: dict[str, Any]) -> Batch:
         [path, *(_config_of(entry, home) for entry in entries)],
     )
     protected.refuse(folder / name for name in INDEX_FILES)
-    uses = Counter(job.name for job in jobs)
-    jobs = [replace(job, name=f"{job.name} ({n})") if uses[job.name] > 1 else job for n, job in enumerate(jobs, 1)]
-    return Batch(folder, jobs, templates, protected)
+    return Batch(folder, _named_apart(jobs), templates, protected)

@@ -7,13 +7,14 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from reportgen import pipeline
+from reportgen import pipeline, saving
 from reportgen.batch.fingerprints import fingerprint, template_checksums, template_stamps
 from reportgen.batch.jobs import Job
 from reportgen.batch.state import Outcome
 from reportgen.core.result import Evaluation
 from reportgen.errors import explained, listed
 from reportgen.render.environment import environment
+from reportgen.report import Report
 from reportgen.storage import history
 from reportgen.storage.protection import Protected
 
@@ -49,22 +50,24 @@ def _forget_loaded(templates: str | None) -> None:
 
 def _made(job: Job, folder: Path, protected: Protected) -> Outcome:
     settings = job.checked()
-    pipeline.refuse_bad_outputs(settings.output, protected)
+    saving.refuse_bad_outputs(settings, protected)
     stamps, templates = template_stamps(settings.templates), template_checksums(settings.templates)
     _forget_loaded(settings.templates)
     with _logged() as warnings:
-        made = pipeline.assess(settings)
-        report = pipeline.Report(made.result, settings, protected=protected)
+        assessment = pipeline.assess(settings)
+        report = Report(assessment.result, settings, protected=protected)
         digest = report.documents.digest()
         files = report.write([Path(path) for path in settings.output])
     is_known = template_stamps(settings.templates) == stamps
     return Outcome(
         job.name,
         report.status,
-        fingerprint=fingerprint(settings, made.checksums, templates, made.history, files) if is_known else "",
+        fingerprint=fingerprint(settings, assessment.checksums, templates, assessment.history, files)
+        if is_known
+        else "",
         files={os.path.relpath(path, folder): hashlib.sha256(content).hexdigest() for path, content in files.items()},
         digest=digest,
-        warnings=warnings + _history_warnings(made.result),
+        warnings=warnings + _history_warnings(assessment.result),
     )
 
 

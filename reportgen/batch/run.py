@@ -1,11 +1,10 @@
 """A run of a batch: skip what is unchanged, make the rest in workers, and write the index."""
 
 import contextlib
-import fcntl
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import filelock
 from msgspec.structs import replace
 
 from reportgen.batch import index
@@ -21,20 +20,14 @@ from reportgen.workers import in_workers
 WORST_FIRST = (FAILED, BAD_INPUT, GATE_NOT_MET, WRITTEN)
 
 
-@contextlib.contextmanager
-def _alone(folder: Path, patience: float) -> Iterator[None]:
-    outputs.refuse_unwritable([folder / ".reportgen.lock"])
-    folder.mkdir(parents=True, exist_ok=True)
-    deadline = time.monotonic() + patience
-    with (folder / ".reportgen.lock").open("a") as lock:
-        while True:
-            with contextlib.suppress(BlockingIOError):
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            if time.monotonic() >= deadline:
-                raise ReportgenError(f"Another batch is still writing to {folder} after {patience:g} seconds.")
-            time.sleep(0.1)
-        yield
+def _alone(folder: Path, patience: float) -> contextlib.AbstractContextManager[object]:
+    """Waits until no other batch writes to the folder, and keeps others out until the block ends."""
+    path = folder / ".reportgen.lock"
+    outputs.refuse_unwritable([path])
+    try:
+        return filelock.FileLock(path).acquire(timeout=max(patience, 0))
+    except filelock.Timeout:
+        raise ReportgenError(f"Another batch is still writing to {folder} after {patience:g} seconds.") from None
 
 
 def load_batch(path: Path, patience: float) -> Batch:

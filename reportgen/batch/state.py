@@ -72,18 +72,22 @@ def remember_matches(state: State, batch: Batch) -> None:
             state.matches.pop(job.name, None)
 
 
-def vanished(state: State, batch: Batch) -> Iterator[Outcome]:
-    """An error for each report that is still there, though the input that a pattern once matched for it is not.
-
-    A pattern that has left the batch file was removed on purpose, and its reports are not asked after.
-    """
+def _unmatched(state: State, batch: Batch) -> dict[str, Match]:
+    """A pattern that has left the batch file was removed on purpose, and its reports are not asked after."""
     patterns = {_from_folder(job.pattern, batch) for job in batch.jobs if job.pattern}
     names = {job.name for job in batch.jobs}
-    inputs = {_from_folder(job.settings.input, batch) for job in batch.jobs if job.settings and job.settings.input}
-    written = {_from_folder(path, batch) for job in batch.jobs if job.settings for path in job.settings.output}
-    for name, match in state.matches.items():
-        if name in names or match.pattern not in patterns or match.input in inputs:
-            continue
+    inputs = {_from_folder(settings.input or "", batch) for settings in batch.reports}
+    return {
+        name: match
+        for name, match in state.matches.items()
+        if match.pattern in patterns and name not in names and match.input not in inputs
+    }
+
+
+def vanished(state: State, batch: Batch) -> Iterator[Outcome]:
+    """An error for each report that is still there, though the input that a pattern once matched for it is not."""
+    written = {_from_folder(path, batch) for settings in batch.reports for path in settings.output}
+    for name, match in _unmatched(state, batch).items():
         left = [file for file in match.documents if file not in written and (batch.folder / file).exists()]
         if left:
             message = (

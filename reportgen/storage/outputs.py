@@ -2,7 +2,6 @@
 
 import contextlib
 import errno
-import fcntl
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -33,10 +32,12 @@ def refuse_unwritable(paths: Iterable[Path]) -> None:
 @contextlib.contextmanager
 def _locked(folder: Path) -> Iterator[None]:
     """The lock is on the folder itself, so it leaves no file and dies with its process."""
+    import filelock
+
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         with contextlib.suppress(OSError):  # Some network file systems cannot lock a folder. Renames stay atomic there.
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            filelock.lock_descriptor(descriptor)
             for leftover in folder.glob(f"{_PARTIAL}*"):
                 leftover.unlink()
         yield
@@ -46,33 +47,44 @@ def _locked(folder: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
+@contextlib.contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        is_the_machine = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
+        kind = ReportgenError if is_the_machine else InputError
+        raise kind(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _write_beside(path: Path, content: bytes, cleanup: contextlib.ExitStack) -> Path:
+    """Returns the hidden file that holds `content` in full, with the permissions of any that it will replace."""
+    partial = path.with_name(f"{_PARTIAL}{os.urandom(8).hex()}")
+    with _writing(path), partial.open("xb") as file:
+        cleanup.callback(partial.unlink, missing_ok=True)
+        if path.exists():
+            partial.chmod(path.stat().st_mode & 0o777)
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    return partial
+
+
 def write_all(files: Mapping[Path, bytes], leftovers: Iterable[Path] = ()) -> None:
     """No file is replaced, and none of `leftovers` removed, until all are on the disk in full.
 
     `leftovers` is not gone through before the folders are locked, so a generator sees what the last writer left.
     """
     contents = {path.resolve(): content for path, content in files.items()}
-    partials = {path: path.with_name(f"{_PARTIAL}{os.urandom(8).hex()}") for path in contents}
-    current = Path()
-    with contextlib.ExitStack() as stack:
-        try:
-            for current in sorted({path.parent for path in contents}):
-                current.mkdir(parents=True, exist_ok=True)
-                stack.enter_context(_locked(current))
-            for current, partial in partials.items():
-                with partial.open("xb") as file:
-                    stack.callback(partial.unlink, missing_ok=True)
-                    if current.exists():
-                        partial.chmod(current.stat().st_mode & 0o777)
-                    file.write(contents[current])
-                    file.flush()
-                    os.fsync(file.fileno())
-            for current in leftovers:
-                current.unlink(missing_ok=True)
-            for current, partial in partials.items():
-                partial.replace(current)
-        except OSError as error:
-            is_the_machine = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
-            raise (ReportgenError if is_the_machine else InputError)(
-                f"Cannot write {current}: {error.strerror}."
-            ) from None
+    with contextlib.ExitStack() as cleanup:
+        for folder in sorted({path.parent for path in contents}):  # In one order, so that two writers cannot deadlock.
+            with _writing(folder):
+                folder.mkdir(parents=True, exist_ok=True)
+                cleanup.enter_context(_locked(folder))
+        partials = {path: _write_beside(path, content, cleanup) for path, content in contents.items()}
+        for path in leftovers:
+            with _writing(path):
+                path.unlink(missing_ok=True)
+        for path, partial in partials.items():
+            with _writing(path):
+                partial.replace(path)

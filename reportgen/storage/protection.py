@@ -55,6 +55,19 @@ def _drawn_in(templates: str) -> set[Path]:
     return found
 
 
+def _linked_parts(folders: Iterable[Path]) -> list[Path]:
+    """Parts that really lie outside their folder."""
+    return [part for folder in folders for part in parts_in(folder) if part.is_symlink()]
+
+
+def _by_name(kinds: dict[str, list[Path]]) -> dict[str, list[tuple[str, str]]]:
+    files: dict[str, list[tuple[str, str]]] = {}
+    for kind, paths in kinds.items():
+        for path in map(_real, paths):
+            files.setdefault(path.name.casefold(), []).append((str(path), kind))
+    return files
+
+
 @dataclass(frozen=True)
 class Protected:
     """Paths are compared with their links followed."""
@@ -71,16 +84,12 @@ class Protected:
         folders = {path for path in inputs if path.is_dir()}
         templates = {settings.templates for settings in reports if settings.templates}
         kinds = {
-            "an input": [*inputs, *(part for folder in folders for part in parts_in(folder) if part.is_symlink())],
+            "an input": [*inputs, *_linked_parts(folders)],
             "a file of settings": [Path(path) for path in configs if path],
             "the place of a template": [path for folder in templates for path in _overrides(Path(folder))],
         }
-        files: dict[str, list[tuple[str, str]]] = {}
-        for kind, paths in kinds.items():
-            for path in map(_real, paths):
-                files.setdefault(path.name.casefold(), []).append((str(path), kind))
         histories = {_real(settings.history) for settings in reports if settings.history}
-        return Protected(files, set(map(_real, folders)), histories, templates)
+        return Protected(_by_name(kinds), set(map(_real, folders)), histories, templates)
 
     def _kind(self, path: Path) -> str | None:
         for read, kind in self.files.get(path.name.casefold(), []):

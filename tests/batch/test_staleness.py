@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 
-from reportgen import pipeline
+from reportgen import Report, pipeline
 from reportgen.batch import run
 from reportgen.cli import main
 from reportgen.errors import ReportgenError
@@ -50,7 +50,7 @@ def batch_while_swapped(name, content, monkeypatch):
         Path(name).rename("aside")
         write(content, name)
         made = assess(settings)
-        pipeline.Report(made.result, settings).documents.digest()
+        Report(made.result, settings).documents.digest()
         Path("aside").replace(name)
         return made
 

@@ -1,0 +1,86 @@
+"""The object that Python programs get back."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from reportgen import saving
+from reportgen.configuration import StrPath
+from reportgen.core.result import Comparison, Evaluation, Finding, Gate, Metrics, Slices
+from reportgen.errors import GATE_NOT_MET, WRITTEN
+from reportgen.settings import Settings
+from reportgen.storage.protection import Protected
+
+if TYPE_CHECKING:
+    from reportgen.render.documents import Documents, Drawer
+
+
+class Report:
+    """An evaluation, ready to read or save. `result` holds all that the JSON does."""
+
+    def __init__(
+        self, result: Evaluation, settings: Settings, drawer: "Drawer | None" = None, protected: Protected | None = None
+    ) -> None:
+        self.result = result
+        self._settings = settings
+        self._drawer = drawer
+        self._protected = protected or Protected.of([settings])
+
+    @property
+    def metrics(self) -> Metrics:
+        return self.result.metrics
+
+    @property
+    def per_class(self) -> dict[str, Metrics]:
+        return self.result.per_class
+
+    @property
+    def slices(self) -> Slices:
+        return self.result.slices
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self.result.findings
+
+    @property
+    def comparison(self) -> Comparison | None:
+        return self.result.comparison
+
+    @property
+    def gates(self) -> list[Gate]:
+        return self.result.gates
+
+    @property
+    def verdict(self) -> str | None:
+        return self.result.verdict
+
+    @property
+    def status(self) -> int:
+        return GATE_NOT_MET if self.verdict == "fail" else WRITTEN
+
+    @cached_property
+    def documents(self) -> "Documents":
+        from reportgen.render.documents import Documents, draw_here
+
+        return Documents(self.result, self._settings.templates, self._drawer or draw_here)
+
+    def save(self, *paths: StrPath) -> list[Path]:
+        """Writes these files, or those in `output`, with any charts, tables and history that the settings ask for."""
+        return list(self.write([Path(path) for path in paths or self._settings.output]))
+
+    def write(self, targets: list[Path]) -> dict[Path, bytes]:
+        """As `save`, but returns what was written to each file."""
+        return saving.save(self.result, self.documents, targets, self._settings, self._protected)
+
+    def __repr__(self) -> str:
+        return self.documents.terminal()
+
+    def _repr_html_(self) -> str:
+        from markupsafe import Markup
+
+        # A frame keeps the report's styles and the notebook's apart.
+        frame = Markup(
+            '<iframe title="Evaluation report" sandbox="allow-downloads" style="width:100%;height:46em;border:0" '
+            'srcdoc="{}"></iframe>'
+        )
+        return str(frame.format(self.documents.html().decode()))

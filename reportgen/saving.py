@@ -1,0 +1,77 @@
+"""Puts a report's files on the disk: its documents, and any charts, tables and history that the settings ask for."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from reportgen.core.result import Evaluation
+from reportgen.errors import InputError
+from reportgen.settings import Settings
+from reportgen.storage import history, leftovers, outputs
+from reportgen.storage.protection import Protected
+
+if TYPE_CHECKING:
+    from reportgen.render.documents import Documents
+
+Files = dict[Path, bytes]
+
+
+def refuse_bad_outputs(settings: Settings, protected: Protected) -> None:
+    """Before any work."""
+    for path in map(Path, settings.output):
+        outputs.format_of(path)
+        protected.refuse([path])
+        outputs.refuse_unwritable([path])
+
+
+def _documents(documents: "Documents", targets: Sequence[Path]) -> Files:
+    formats = {path: outputs.format_of(path) for path in targets}
+    # The PDF goes first, as it can lay out page one while the charts are drawn.
+    writers = {"pdf": documents.pdf, "md": documents.md, "json": documents.json, "html": documents.html}
+    contents = {name: write() for name, write in writers.items() if name in formats.values()}
+    return {path: contents[name] for path, name in formats.items()}
+
+
+def _charts(documents: "Documents", settings: Settings) -> Files:
+    if not settings.charts:
+        return {}
+    files = {}
+    for name, picture in documents.charts(settings.chart_format).items():
+        path = Path(settings.charts, f"{name}.{settings.chart_format}")
+        files[path] = leftovers.sealed(path, picture)
+    return files
+
+
+def _tables(result: Evaluation, settings: Settings) -> Files:
+    if not settings.tables:
+        return {}
+    from reportgen.render.tables import csv_files
+
+    return {Path(settings.tables, name): table for name, table in csv_files(result).items()}
+
+
+def _history_entry(result: Evaluation, settings: Settings) -> Files:
+    if not settings.history:
+        return {}
+    from reportgen.render.documents import Documents
+
+    return {path: Documents(kept).json() for path, kept in history.entry(Path(settings.history), result).items()}
+
+
+def save(
+    result: Evaluation, documents: "Documents", targets: Sequence[Path], settings: Settings, protected: Protected
+) -> Files:
+    """Returns what was written to each file."""
+    tables = _tables(result, settings)
+    files = _documents(documents, targets) | _charts(documents, settings) | tables
+    if not (files or settings.history):
+        raise InputError("Name a file to save, such as report.pdf.")
+    entry = _history_entry(result, settings)
+    protected.refuse(files)
+    protected.refuse(entry, are_entries=True)
+    files |= entry
+    outputs.refuse_unwritable(files)
+    earlier = leftovers.earlier_files(settings.charts, settings.tables)
+    outdated = (path for path in earlier if path not in files and not protected.holds(path))
+    outputs.write_all(files | leftovers.record_of(tables), outdated)
+    return files
