@@ -5,14 +5,15 @@ import os
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from reportgen.errors import InputError
-from reportgen.load.reader import read
-from reportgen.load.sources.opening import opened
+from reportgen.load.survey import Survey, survey_input
 from reportgen.render.environment import environment
 from reportgen.settings import DECLARED, Settings
 from reportgen.storage import outputs
+
+MOST_SCORE_COLUMNS = 50
 
 
 def _toml(value: Any) -> str:
@@ -21,30 +22,40 @@ def _toml(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=str).replace("\x7f", "\\u007f")
 
 
+def _inferred_settings(survey: Survey) -> dict[str, Any]:
+    inferred: dict[str, Any] = {
+        role: columns[0] for role, columns in survey.columns_by_role.items() if role != "score" and len(columns) == 1
+    }
+    scores = survey.columns_by_role.get("score", [])
+    # Naming a lone score would vouch for its direction, so that is left to be inferred again.
+    if 1 < len(scores) <= MOST_SCORE_COLUMNS:
+        inferred["score"] = scores
+    if survey.inferred_positive:
+        inferred["positive"] = survey.inferred_positive
+    return inferred
+
+
+def _given_settings(settings: Settings, folder: Path) -> dict[str, Any]:
+    """Those that differ from their defaults, with paths as seen from `folder`."""
+    given = {}
+    for name, value in asdict(settings).items():
+        if value != DECLARED[name].default and name != "output":
+            given[name] = os.path.relpath(value, folder) if DECLARED[name].is_path and value != "-" else value
+    return given
+
+
 def write_settings(settings: Settings, target: Path) -> str | None:
     """Returns what must still be settled before a report can be made, if anything."""
     if target.exists():
         raise InputError(f"{target} exists. Remove it, or choose another name with -o.")
-    found: dict[str, Any] = {}
-    problem, classes, guess = None, [], None
-    # An old export shows the columns as well as a fresh one.
-    with opened(None, replace(settings, max_age=None)) as source:
-        try:
-            judged = read(source, settings).judged
-        except InputError as error:
-            problem = str(error)
-        else:
-            classes, notes = judged.cases.classes, {note.id: note.facts for note in judged.notes}
-            columns = notes.get("columns", {})
-            found = {role: names[0] for role, names in columns.items() if role != "score" and len(names) == 1}
-            # Naming a lone score would vouch for its direction, so that is left to be inferred again.
-            found |= {"score": columns["score"]} if 1 < len(columns.get("score", [])) <= 50 else {}
-            found |= {"positive": notes["positive"]["label"]} if "positive" in notes else {}
-            guess = notes.get("positive_assumed", {}).get("label")
-    for name, value in asdict(settings).items():
-        if value != DECLARED[name].default and name != "output":
-            found[name] = os.path.relpath(value, target.parent) if DECLARED[name].is_path and value != "-" else value
-    context = {"found": found, "problem": problem, "columns": list(source.sample), "classes": classes, "guess": guess}
+    survey = survey_input(settings)
+    context = {
+        "found": _inferred_settings(survey) | _given_settings(settings, target.parent),
+        "problem": survey.problem,
+        "columns": survey.columns,
+        "classes": survey.classes,
+        "guess": survey.assumed_positive,
+    }
     text = environment().get_template("reportgen.toml").render(context, declared=DECLARED, toml=_toml)
     outputs.write_all({target: text.encode()})
-    return problem
+    return survey.problem

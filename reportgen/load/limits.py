@@ -1,5 +1,7 @@
 """The stated limits. Each is above what real tests bring, and past each the likely cause is a mistake."""
 
+from reportgen.errors import InputError, quoted
+
 CLASSES = 50_000
 LABEL_LENGTH = 1_000
 LINE_LENGTH = 8_000_000
@@ -12,3 +14,19 @@ ENGINE_ROWS = 5_000_000
 
 def expanded_bytes(packed_bytes: int) -> int:
     return max(2**29, 100 * packed_bytes)
+
+
+def refuse_many_classes(column: str, distinct: int) -> None:
+    if distinct > CLASSES:
+        raise InputError(
+            f"Column {quoted(column)} has more than the limit of {CLASSES:,} classes. "
+            "Is it an id, free text or a continuous number? Check --truth and --prediction."
+        )
+
+
+def refuse_many_groups(column: str, distinct: int) -> None:
+    if distinct > SLICE_VALUES:
+        raise InputError(
+            f"Column {quoted(column)} has more than the limit of {SLICE_VALUES:,} groups. "
+            "Is it an id, a date or free text? Group its values first."
+        )

@@ -1,1 +1,1 @@
-"""Rows in, Cases out: what the labels, scores and groups mean."""
+"""Rows and their ReadPlan in, Cases out: what the labels, scores and groups mean."""

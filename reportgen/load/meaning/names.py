@@ -7,16 +7,21 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.errors import InputError, listed
-from reportgen.load.vocabulary import clean
+from reportgen.load.texts import clean
 
 
 def _parsed(name: str, content: bytes, classes: list[str]) -> Any:
-    text, suffix = content.decode("utf-8-sig"), Path(name).suffix.lower()
+    text = content.decode("utf-8-sig")
+    suffix = Path(name).suffix.lower()
     if suffix == ".toml":
         return tomllib.loads(text)
     if suffix == ".json":
         given = json.loads(text)
         return given.get("id2label", given) if isinstance(given, dict) else list(given)
+    return _table_or_lines(text, classes)
+
+
+def _table_or_lines(text: str, classes: list[str]) -> dict[str, str] | list[str]:
     lines = text.strip().splitlines()
     rows = list(csv.reader(lines, delimiter="\t" if "\t" in text else ",", skipinitialspace=True))
     is_table = any(len(row) > 1 and clean(row[0]) in classes for row in rows[:1000])
@@ -33,8 +38,8 @@ def display_names(names: str | dict[str, str] | None, content: bytes, classes: l
     except (ValueError, TypeError, csv.Error) as error:
         raise InputError(f"Cannot read the names in {names}: {error}.") from None
     pairs = given.items() if isinstance(given, dict) else enumerate(given)
-    found = {clean(str(label)): str(name).strip() for label, name in pairs}
-    shown = {label: found[label] for label in classes if found.get(label)}
-    if found and not shown:
+    by_label = {clean(str(label)): str(name).strip() for label, name in pairs}
+    shown = {label: by_label[label] for label in classes if by_label.get(label)}
+    if by_label and not shown:
         raise InputError(f"--names gives a name to none of the classes, which are {listed(classes)}.")
     return shown

@@ -6,16 +6,16 @@ import numpy as np
 
 from reportgen.core.data.cases import NO_ANSWER, Cases
 from reportgen.core.data.tally import Bools, Codes
-from reportgen.errors import InputError
-from reportgen.load.meaning.labels import BLANK, INVALID
+from reportgen.errors import InputError, quoted
+from reportgen.load.meaning.labels.classes import BLANK, INVALID
 
 
 @dataclass(frozen=True)
 class Kept:
-    """`rows` are the places of the cases among those given, or None if all were kept."""
+    """`places` are the places of the cases among those given, or None if all were kept."""
 
     cases: Cases
-    rows: Codes | None
+    places: Codes | None
     left_out: dict[str, int]
     no_answer: dict[str, int]
 
@@ -27,8 +27,8 @@ def _counted(cases: Cases, reasons: dict[str, Bools]) -> dict[str, int]:
 def _ask_if_mostly_blank(blank: int, total: int, column: str) -> None:
     if 2 * blank > total:
         raise InputError(
-            f"{column} is blank for {blank:,} of the {total:,} cases with a truth. If the model gave no answer there, "
-            "add --blank wrong; if it was not run on them, add --blank skip."
+            f"{quoted(column)} is blank for {blank:,} of the {total:,} cases with a truth. "
+            "If the model gave no answer there, add --blank wrong; if it was not run on them, add --blank skip."
         )
 
 
@@ -39,25 +39,33 @@ def _answers(cases: Cases) -> Codes | None:
     return cases.prediction
 
 
-def keep_judged(cases: Cases, blank: str | None, column: str) -> Kept:
+def _is_complete(codes: Codes | None) -> bool:
+    return codes is None or bool(codes.min() >= 0)
+
+
+def keep_cases(cases: Cases, blank: str | None, column: str) -> Kept:
     """`blank` is the setting. Ranking has no wrong answer to give, so there a row without a score is left out."""
     answers = _answers(cases)
-    if cases.truth.min() >= 0 and (answers is None or answers.min() >= 0):
+    if _is_complete(cases.truth) and _is_complete(answers):
         return Kept(cases, None, {}, {})
     answers = np.zeros_like(cases.truth) if answers is None else answers
-    has_truth, is_blank = cases.truth >= 0, answers == BLANK
+    has_truth = cases.truth >= 0
+    is_blank = answers == BLANK
     is_skipped = is_blank & (blank == "skip" or cases.prediction is None)
-    is_judged = has_truth & ~is_skipped
-    if not is_judged.any():
+    is_kept = has_truth & ~is_skipped
+    if not is_kept.any():
         raise InputError("No row has both a truth and a prediction or score.")
     reasons = {
         "no_truth": ~has_truth & ~is_blank,
         "no_prediction": has_truth & is_skipped,
         "no_labels": ~has_truth & is_blank,
     }
-    no_answer = _counted(cases, {"blank": is_judged & is_blank, "invalid": is_judged & (answers == INVALID)})
+    no_answer = _counted(cases, {"blank": is_kept & is_blank, "invalid": is_kept & (answers == INVALID)})
     if blank is None:
-        _ask_if_mostly_blank(no_answer.get("blank", 0), cases.mass.take(is_judged).cases, column)
-    answered = cases if cases.prediction is None else replace(cases, prediction=np.maximum(answers, NO_ANSWER))
-    rows = None if is_judged.all() else np.flatnonzero(is_judged)
-    return Kept(answered if rows is None else answered.take(rows), rows, _counted(cases, reasons), no_answer)
+        _ask_if_mostly_blank(no_answer.get("blank", 0), cases.mass.take(is_kept).cases, column)
+    if cases.prediction is not None:
+        cases = replace(cases, prediction=np.maximum(answers, NO_ANSWER))
+    if is_kept.all():
+        return Kept(cases, None, {}, no_answer)
+    places = np.flatnonzero(is_kept)
+    return Kept(cases.take(places), places, _counted(cases, reasons), no_answer)

@@ -1,38 +1,26 @@
-"""Streams the chosen columns into codes and numbers. Without scores or ids, rows are tallied as they come."""
+"""Streams the wanted columns into codes and numbers. Without scores or ids, rows are tallied as they come."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
 from reportgen.core.data.cases import Coded
-from reportgen.core.data.tally import Bools, Codes, Floats, Mass, Tally, add, narrow, tally
+from reportgen.core.data.tally import Codes, Floats, Mass, Tally, add, narrow, tally
 from reportgen.errors import InputError, quoted
 from reportgen.load import cells, limits
+from reportgen.load.notes import Notes
+from reportgen.load.scan.batches import Batch, Progress, weighed_batches
+from reportgen.load.scan.indicators import coded_label_lists
+from reportgen.load.scan.numbers import as_vectors
+from reportgen.load.scan.wanted import Wanted, find_witness
 from reportgen.load.sources.source import Source
-from reportgen.load.vocabulary import clean, yes_or_no
-
-
-@dataclass
-class Wanted:
-    texts: dict[str, Callable[[int], None]]
-    """Each with a check on its number of distinct values so far."""
-    indicators: dict[str, dict[str, str]] = field(default_factory=dict)
-    numbers: dict[str, int] = field(default_factory=dict)
-    """Each with the length of the vectors in its cells, or 0."""
-    cells: list[str] = field(default_factory=list)
-    twins: dict[str, str] = field(default_factory=dict)
-    count: str | None = None
-    weight: str | None = None
-    keep_order: bool = False
-    keep_blank: bool = False
-    witness: str | None = None
-    """A column read only to tell a case whose labels are blank from an empty row."""
 
 
 @dataclass(frozen=True)
 class Rows:
+    """Columns by name, before anything is known of what their values mean."""
+
     texts: dict[str, Coded]
     numbers: dict[str, Floats]
     cells: dict[str, pa.ChunkedArray]
@@ -47,7 +35,17 @@ class Rows:
         )
 
 
+@dataclass(frozen=True)
+class Scan:
+    rows: Rows
+    left_out: dict[str, int]
+    notes: Notes
+    skipped_rows: bool
+
+
 class _Vocabulary:
+    """Numbers a column's distinct values across all batches."""
+
     def __init__(self) -> None:
         self.codes: dict[str, int] = {}
 
@@ -56,97 +54,101 @@ class _Vocabulary:
         return narrow(lookup, len(self.codes)).take(indices)
 
 
-def distinct_rows(marked: Bools) -> tuple[Codes, Bools]:
-    """From (labels, rows) marks: each row's place among the distinct patterns, and those as (patterns, labels)."""
-    packed = np.ascontiguousarray(np.packbits(marked, axis=0).T)
-    _, first, indices = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True)
-    return indices, marked.T[first]
+class _RowBuilder:
+    """Gathers batches into Rows."""
+
+    def __init__(self, wanted: Wanted) -> None:
+        self._wanted = wanted
+        self._vocabularies = {name: _Vocabulary() for name in (*wanted.texts, *wanted.indicators)}
+        # A bytearray grows in place, where joining arrays at the end would hold every score twice.
+        self._numbers = {name: bytearray() for name in wanted.numbers}
+        self._cells: dict[str, list[pa.Array]] = {name: [] for name in wanted.cells}
+        self._parts: list[Tally] = []
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._parts
+
+    def add(self, batch: Batch) -> None:
+        keys = self._encode(batch)
+        for name, length in self._wanted.numbers.items():
+            values = as_vectors(batch.columns[name], length, batch.complaint(name)) if length else batch.numbers(name)
+            self._numbers[name] += values.data.cast("B")
+        for name, arrays in self._cells.items():
+            arrays.append(cells.as_text(batch.columns[name]))
+        if self._wanted.needs_single_rows:
+            self._parts.append(Tally(keys, batch.mass))
+        else:
+            self._add_tally(tally(keys, batch.mass))
+
+    def _encode(self, batch: Batch) -> list[Codes]:
+        keys = [self._vocabularies[name].encode(*cells.coded(batch.columns[name])) for name in self._wanted.texts]
+        for name, family in self._wanted.indicators.items():
+            keys.append(self._vocabularies[name].encode(*coded_label_lists(batch, family)))
+        for name, refuse_many in self._wanted.texts.items():
+            if refuse_many:
+                refuse_many(name, len(self._vocabularies[name].codes))
+        return keys
+
+    def _add_tally(self, part: Tally) -> None:
+        """Tallies are merged once the later ones outgrow the first, which keeps both time and memory in bounds."""
+        self._parts.append(part)
+        merged, *later = self._parts
+        if sum(part.mass.size for part in later) > max(merged.mass.size, 100_000):
+            self._parts = [add(self._parts)]
+
+    def rows(self) -> Rows:
+        mass = Mass.joined([part.mass for part in self._parts])
+        texts = {}
+        for place, (name, vocabulary) in enumerate(self._vocabularies.items()):
+            texts[name] = Coded(np.concatenate([part.keys[place] for part in self._parts]), list(vocabulary.codes))
+        numbers = {}
+        for name, length in self._wanted.numbers.items():
+            values = np.frombuffer(self._numbers[name])
+            numbers[name] = values.reshape(-1, length) if length else values
+        return Rows(texts, numbers, {name: pa.chunked_array(arrays) for name, arrays in self._cells.items()}, mass)
 
 
-def _writes_zeros(source: Source, column: str) -> bool:
-    return any(yes_or_no(clean(cell)) == 0 for cell in source.sample[column])
+def _without_weightless(batch: Batch) -> tuple[Batch, int]:
+    """The rows that weigh something, and the number of cases in the others."""
+    if batch.mass.is_plain or batch.mass.weights.all():
+        return batch, 0
+    weighing = batch.take(np.flatnonzero(batch.mass.weights))
+    return weighing, batch.mass.cases - weighing.mass.cases
 
 
-def _label_lists(
-    source: Source, batch: pa.RecordBatch, rows: Sequence[int], family: dict[str, str]
-) -> tuple[Codes, list[str]]:
-    """Indicator columns, coded as if each row had listed its labels."""
-    marked = np.empty((len(family), batch.num_rows), bool)
-    # Where zeros are written out, a row of blanks says nothing. Elsewhere a blank is how 0 is written.
-    is_silent = np.full(batch.num_rows, any(_writes_zeros(source, column) for column in family.values()))
-    for place, column in enumerate(family.values()):
-        complain = source.complaint(batch, column, rows)
-        values = cells.numbers(batch[column], complain, source.decimal_comma)
-        marked[place] = values == 1
-        is_silent &= np.isnan(values)
-        if (is_odd := ~(marked[place] | (values == 0) | np.isnan(values))).any():
-            raise complain(int(is_odd.argmax()), "is neither 0 nor 1, as the rest of that column is")
-    indices, distinct = distinct_rows(marked)
-    labels = np.array(list(family), object)
-    texts = [cells.LIST_MARK + cells.LIST_MARK.join(labels[row]) for row in distinct]
-    return (np.where(is_silent, len(texts), indices), [*texts, ""]) if is_silent.any() else (indices, texts)
-
-
-def read_rows(source: Source, wanted: Wanted) -> Rows:
-    members = [column for family in wanted.indicators.values() for column in family.values()]
-    columns = list(dict.fromkeys([*wanted.texts, *members, *wanted.numbers, *wanted.cells, *wanted.twins]))
-    columns += [wanted.witness] if wanted.witness else []
-    vocabularies = {name: _Vocabulary() for name in (*wanted.texts, *wanted.indicators)}
-    # A bytearray grows in place, where joining arrays at the end would hold every score twice.
-    numbers = {name: bytearray() for name in wanted.numbers}
-    kept: dict[str, list[pa.Array]] = {name: [] for name in wanted.cells}
-    is_tallied = not (wanted.numbers or wanted.cells or wanted.keep_order)
-    parts: list[Tally] = []
-    weightless = 0
-    for batch, rows, mass in source.weighed(columns, wanted.count, wanted.weight, wanted.keep_blank):
-        if not mass.is_plain and not mass.weights.all():
-            used = np.flatnonzero(mass.weights)
-            weightless += mass.cases - (mass := mass.take(used)).cases
-            batch, rows = batch.take(used), [rows[row] for row in used.tolist()]
-        if not mass.size:
-            continue
-        for twin, first in wanted.twins.items():
-            if not batch[twin].equals(batch[first]):
-                raise InputError(
-                    f"{source.name} has two columns named {quoted(first)}, and they differ. Remove or rename one."
-                )
-        keys = [vocabularies[name].encode(*cells.coded(batch[name])) for name in wanted.texts]
-        keys += [
-            vocabularies[name].encode(*_label_lists(source, batch, rows, own))
-            for name, own in wanted.indicators.items()
-        ]
-        for name, check in wanted.texts.items():
-            check(len(vocabularies[name].codes))
-        for name, length in wanted.numbers.items():
-            complain = source.complaint(batch, name, rows)
-            values = (
-                cells.vectors(batch[name], length, complain)
-                if length
-                else cells.numbers(batch[name], complain, source.decimal_comma)
+def _refuse_differing_twins(batch: Batch, wanted: Wanted) -> None:
+    for twin, original in wanted.twins.items():
+        if not batch.columns[twin].equals(batch.columns[original]):
+            raise InputError(
+                f"{batch.source.name} has two columns named {quoted(original)}, and they differ. Remove or rename one."
             )
-            numbers[name] += values.data.cast("B")
-        for name, arrays in kept.items():
-            arrays.append(cells.as_text(batch[name]))
-        parts.append(tally(keys, mass) if is_tallied else Tally(keys, mass))
-        if is_tallied and sum(part.mass.size for part in parts[1:]) > max(parts[0].mass.size, 100_000):
-            parts = [add(parts)]
-    if not parts:
+
+
+def _scan_once(source: Source, wanted: Wanted, progress: Progress | None) -> Scan:
+    builder = _RowBuilder(wanted)
+    weightless = 0
+    skipped_rows = False
+    for batch in weighed_batches(source, wanted.columns, wanted.count, wanted.weight, wanted.keep_blank, progress):
+        skipped_rows |= batch.skipped_rows
+        weighing, dropped_cases = _without_weightless(batch)
+        weightless += dropped_cases
+        if weighing.mass.size:
+            _refuse_differing_twins(weighing, wanted)
+            builder.add(weighing)
+    if builder.is_empty:
         raise InputError(f"{source.name} has no rows" + (" with a weight above 0." if weightless else "."))
-    source.left_out |= {"zero_weight": weightless} if weightless else {}
-    mass = Mass.joined([part.mass for part in parts])
-    if mass.cases > limits.CASES:
+    rows = builder.rows()
+    if rows.mass.cases > limits.CASES:
         raise InputError(
             f"The counts add up to more than the limit of {limits.CASES:,} cases. Is --count an id column?"
         )
-    return Rows(
-        {
-            name: Coded(np.concatenate([part.keys[place] for part in parts]), list(vocabulary.codes))
-            for place, (name, vocabulary) in enumerate(vocabularies.items())
-        },
-        {
-            name: np.frombuffer(data).reshape((-1, wanted.numbers[name]) if wanted.numbers[name] else -1)
-            for name, data in numbers.items()
-        },
-        {name: pa.chunked_array(arrays) for name, arrays in kept.items()},
-        mass,
-    )
+    left_out = {"zero_weight": weightless} if weightless else {}
+    return Scan(rows, left_out, source.notes_on_reading(wanted.columns), skipped_rows)
+
+
+def scan_rows(source: Source, wanted: Wanted, progress: Progress | None) -> Scan:
+    """Rows that looked empty may be cases with blank labels. Only a file that has some pays for a second look."""
+    scan = _scan_once(source, wanted, progress)
+    witness = find_witness(source, wanted) if scan.skipped_rows else None
+    return _scan_once(source, replace(wanted, witness=witness), progress) if witness else scan

@@ -1,1 +1,1 @@
-"""Bytes or frames in, a table out: one file a format. Knows no column's meaning."""
+"""Bytes or frames in, a Source out: one file a format. Knows no column's meaning."""

@@ -53,7 +53,9 @@ class Part:
     """One file of an input, which adds its bytes to the input's checksum."""
 
     def __init__(self, path: Path, file: IO[bytes], digest: "hashlib._Hash") -> None:
-        self.path, self.file, self.status = path, file, os.fstat(file.fileno())
+        self.path = path
+        self.file = file
+        self.status = os.fstat(file.fileno())
         self._was_just_written = abs(time.time() - self.status.st_ctime) < CLOCK_TICK
         self._digest_before = digest.copy()
         self._digest_after = _feed(digest, file)
@@ -135,7 +137,8 @@ def partition(part: Path, folder: Path) -> dict[str, str]:
 
 
 def _hold_folder(given: str, stack: ExitStack) -> Held:
-    folder, digest = Path(given), hashlib.sha256()
+    folder = Path(given)
+    digest = hashlib.sha256()
     partitions = {path: partition(path, folder) for path in parts_in(folder)}
     if all(path.suffix.lower() in (".csv", ".tsv", ".jsonl") for path in partitions):
         raise InputError(f"{folder} is a folder with no Parquet files. Name a file, or a folder of Parquet parts.")
@@ -145,7 +148,8 @@ def _hold_folder(given: str, stack: ExitStack) -> Held:
         if is_partitioned:  # The folders' names are then data, as much as the bytes are.
             digest.update(json.dumps(columns).encode())
         file = stack.enter_context(_open(path))
-        parts.append(part := Part(path, file, digest))
+        part = Part(path, file, digest)
+        parts.append(part)
         if len(parts) <= OPEN_PARTS:
             stack.enter_context(part.watched(file))
         else:
@@ -154,7 +158,8 @@ def _hold_folder(given: str, stack: ExitStack) -> Held:
 
 
 def _hold_file(given: str, stack: ExitStack) -> Held:
-    path, digest = Path(given), hashlib.sha256()
+    path = Path(given)
+    digest = hashlib.sha256()
     if not path.exists():
         near = [str(file) for file in path.parent.iterdir()] if path.parent.is_dir() else []
         raise InputError(f"There is no file {given}.{did_you_mean(given, near)}")
@@ -166,7 +171,8 @@ def _hold_file(given: str, stack: ExitStack) -> Held:
 def _hold_stream(given: str, stack: ExitStack) -> Held:
     if given == "-" and sys.stdin is None:
         raise InputError("Standard input is closed. Name a file.")
-    copy, digest = scratch_file(stack), hashlib.sha256()
+    copy = scratch_file(stack)
+    digest = hashlib.sha256()
     with sys.stdin.buffer if given == "-" else _open(Path(given)) as stream:
         shutil.copyfileobj(stream, copy)
     copy.flush()

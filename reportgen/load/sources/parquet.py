@@ -10,71 +10,90 @@ import pyarrow as pa
 import pyarrow.parquet
 
 from reportgen.errors import InputError, listed
+from reportgen.load.sources.decoding import for_arrow
 from reportgen.load.sources.handles import Held, Part, partition
-from reportgen.load.sources.source import BATCH_CELLS, Source, flattened, sample_of, sample_rows
-from reportgen.load.sources.views import for_arrow
-
-Opener = Callable[[], AbstractContextManager[pa.NativeFile]]
+from reportgen.load.sources.source import BATCH_CELLS, Source, sample_rows
+from reportgen.load.sources.tables import flattened, sample_of
 
 
-@contextmanager
-def _opened(part: Part) -> Iterator[pa.NativeFile]:
-    with part.handle() as handle, for_arrow(handle) as file:
-        yield file
+@dataclass(frozen=True)
+class _File:
+    opened: Callable[[], AbstractContextManager[pa.NativeFile]]
+    constants: dict[str, str]
+    """The columns that its key=value folders stand for."""
 
 
-@dataclass(kw_only=True)
+def _stored_names(columns: Sequence[str], stored: list[str]) -> list[str]:
+    """The stored columns that hold these, where parent.field is inside parent."""
+    wanted = {*columns, *(name.partition(".")[0] for name in columns)}
+    return [name for name in stored if " ".join(name.split()) in wanted]
+
+
+def _batches(reader: pyarrow.parquet.ParquetFile, columns: Sequence[str] | None) -> Iterator[pa.RecordBatch]:
+    stored = reader.schema_arrow.names
+    if columns is None:
+        yield from reader.iter_batches(sample_rows(len(stored)), columns=stored)
+    else:
+        rows = min(1 << 19, 1000 + BATCH_CELLS // len(columns))
+        yield from reader.iter_batches(rows, columns=_stored_names(columns, stored))
+
+
+def _tables(files: list[_File], columns: Sequence[str] | None) -> Iterator[pa.Table]:
+    """Without `columns`, every column is read, in pieces of a sample's size."""
+    for file in files:
+        with (
+            file.opened() as handle,
+            pyarrow.parquet.ParquetFile(handle, pre_buffer=False, buffer_size=1 << 16) as reader,
+        ):
+            for batch in _batches(reader, columns):
+                table = pa.Table.from_batches([batch])
+                for key, value in file.constants.items():
+                    table = table.append_column(key, pa.repeat(value, batch.num_rows))
+                yield flattened(table)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Parquet(Source):
-    parts: dict[Opener, dict[str, str]]
-    """Each file, with the columns that its key=value folders stand for."""
-
-    @staticmethod
-    def of_file(name: str, file: pa.NativeFile) -> "Parquet":
-        return Parquet._of(name, {partial(nullcontext, file): {}})
-
-    @staticmethod
-    def of_folder(held: Held) -> "Parquet":
-        folder = Path(held.name)
-        return Parquet._of(held.name, {partial(_opened, part): partition(part.path, folder) for part in held.parts})
-
-    @staticmethod
-    def _of(name: str, parts: dict[Opener, dict[str, str]]) -> "Parquet":
-        columns, rows = [], 0
-        for opened, constants in parts.items():
-            with opened() as file:
-                footer = pyarrow.parquet.read_metadata(file)
-            columns.append({*footer.schema.to_arrow_schema().names, *constants})
-            rows += footer.num_rows
-        if odd := set.union(*columns) - set.intersection(*columns) - {"__index_level_0__"}:
-            raise InputError(f"Only some parts of {name} have {listed(sorted(odd))}. All parts need the same columns.")
-        source = Parquet(name=name, sample={}, parts=parts)
-        first = next(source._tables(None), None)
-        if first is None:
-            raise InputError(f"{name} has no rows.")
-        source.sample = sample_of(first)
-        source.expected_rows = rows
-        return source
-
-    def _tables(self, columns: Sequence[str] | None) -> Iterator[pa.Table]:
-        for opened, constants in self.parts.items():
-            with opened() as handle, pyarrow.parquet.ParquetFile(handle, pre_buffer=False, buffer_size=1 << 16) as file:
-                stored = file.schema_arrow.names
-                wanted = (
-                    None if columns is None else {part for name in columns for part in (name, name.partition(".")[0])}
-                )
-                needed = [name for name in stored if wanted is None or " ".join(name.split()) in wanted]
-                rows = sample_rows(len(stored)) if columns is None else min(1 << 19, 1000 + BATCH_CELLS // len(columns))
-                for batch in file.iter_batches(rows, columns=needed):
-                    table = pa.Table.from_batches([batch])
-                    for key, value in constants.items():
-                        table = table.append_column(key, pa.repeat(value, batch.num_rows))
-                    yield flattened(table)
+    files: list[_File]
 
     def batches(self, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
-        for table in self._tables(columns):
+        for table in _tables(self.files, columns):
             # The footers' names do not show a nested field or an index that only some parts have.
-            if lacking := set(columns) - set(table.column_names):
+            lacking = set(columns) - set(table.column_names)
+            if lacking:
                 raise InputError(
                     f"A part of {self.name} lacks {listed(sorted(lacking))}. All parts need the same columns."
                 )
             yield from table.select(columns).to_batches()
+
+
+def _open(name: str, files: list[_File]) -> Parquet:
+    column_sets = []
+    rows = 0
+    for file in files:
+        with file.opened() as handle:
+            footer = pyarrow.parquet.read_metadata(handle)
+        column_sets.append({*footer.schema.to_arrow_schema().names, *file.constants})
+        rows += footer.num_rows
+    unshared = set.union(*column_sets) - set.intersection(*column_sets) - {"__index_level_0__"}
+    if unshared:
+        raise InputError(f"Only some parts of {name} have {listed(sorted(unshared))}. All parts need the same columns.")
+    first = next(_tables(files, None), None)
+    if first is None:
+        raise InputError(f"{name} has no rows.")
+    return Parquet(name=name, sample=sample_of(first), expected_rows=rows, files=files)
+
+
+@contextmanager
+def _opened_part(part: Part) -> Iterator[pa.NativeFile]:
+    with part.handle() as handle, for_arrow(handle) as file:
+        yield file
+
+
+def open_file(name: str, file: pa.NativeFile) -> Parquet:
+    return _open(name, [_File(partial(nullcontext, file), {})])
+
+
+def open_folder(held: Held) -> Parquet:
+    folder = Path(held.name)
+    return _open(held.name, [_File(partial(_opened_part, part), partition(part.path, folder)) for part in held.parts])

@@ -5,88 +5,126 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Collection, Iterator
-from typing import Any
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import IO, Any
 
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from reportgen.errors import InputError, did_you_mean, listed, quoted
 from reportgen.load import limits
-from reportgen.load.sources.delimited import TITLE_ROWS, header_signs
+from reportgen.load.notes import NO_NOTES, Notes, note
+from reportgen.load.sources.decoding import as_utf8, scratch_copy
+from reportgen.load.sources.delimited.table import open_delimited
+from reportgen.load.sources.options import SURE_HEADER, TITLE_ROWS, HeaderClues, OpenOptions
+from reportgen.load.sources.source import Source
+
+_COLUMN_OF_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})\d+"[^>/]*>')
+_NUMBER_OF_FILLED_ROW = re.compile(rb'<row r="(\d+)"[^>]*[^/]?><c [^>/]*>')
+
+
+def _column_number(letters: bytes) -> int:
+    """A is 1 and AA is 27."""
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _area(sheet_xml: IO[bytes]) -> int:
+    columns: set[bytes] = set()
+    last_row = 0
+    while block := sheet_xml.read(1 << 24):
+        columns.update(_COLUMN_OF_FILLED_CELL.findall(block))
+        row_numbers = _NUMBER_OF_FILLED_ROW.findall(block)
+        if row_numbers:
+            last_row = max(last_row, int(row_numbers[-1]))
+    return last_row * max(map(_column_number, columns), default=0)
 
 
 def _refuse_if_huge(content: bytes, name: str) -> None:
     """A sheet is held as one rectangle, so a stray cell far away costs as much as a full sheet."""
+    most = limits.expanded_bytes(len(content))
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > (most := limits.expanded_bytes(len(content))):
+        if sum(member.file_size for member in archive.infolist()) > most:
             raise InputError(f"{name} unpacks to more than the limit of {most >> 20:,} MiB. Save the sheet as CSV.")
-        for member in (member for member in archive.namelist() if "worksheets/" in member):
-            columns, rows = set(), 0
-            with archive.open(member) as sheet:
-                while block := sheet.read(1 << 24):
-                    columns.update(re.findall(rb' r="([A-Z]{1,3})\d+"[^>/]*>', block))
-                    rows = max([rows, *map(int, re.findall(rb'<row r="(\d+)"[^>]*[^/]?><c [^>/]*>', block)[-1:])])
-            widths = (sum((letter - 64) * 26**place for place, letter in enumerate(column[::-1])) for column in columns)
-            if rows * max(widths, default=0) > limits.WORKBOOK_CELLS:
+        for member in archive.namelist():
+            if "worksheets/" not in member:
+                continue
+            with archive.open(member) as sheet_xml:
+                area = _area(sheet_xml)
+            if area > limits.WORKBOOK_CELLS:
                 raise InputError(
                     f"{name} has a sheet that spans more than the limit of {limits.WORKBOOK_CELLS:,} cells. "
                     "Is there a stray value far from the table?"
                 )
 
 
-def _only_table(book: CalamineWorkbook, name: str, named: Collection[str]) -> str:
+def _has_header(rows: list[list[Any]], clues: HeaderClues) -> bool:
+    return any(clues.signs([str(cell).strip() for cell in row]) >= SURE_HEADER for row in rows)
+
+
+def _only_table(book: CalamineWorkbook, name: str, clues: HeaderClues) -> str:
     tops = {
         sheet: book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(nrows=TITLE_ROWS)
         for sheet in book.sheet_names
     }
     filled = [sheet for sheet, rows in tops.items() if rows]
-    likely = [
-        sheet for sheet in filled if any(header_signs([str(c).strip() for c in row], named) >= 2 for row in tops[sheet])
-    ]
-    if not filled:
+    candidates = [sheet for sheet in filled if _has_header(tops[sheet], clues)] or filled
+    if not candidates:
         raise InputError(f"{name} is empty.")
-    if len(likely or filled) > 1:
-        raise InputError(f"{name} has several sheets: {listed(likely or filled)}. Choose one with --sheet.")
-    return (likely or filled)[0]
+    if len(candidates) > 1:
+        raise InputError(f"{name} has several sheets: {listed(candidates)}. Choose one with --sheet.")
+    return candidates[0]
+
+
+def _chosen_sheet(book: CalamineWorkbook, name: str, options: OpenOptions) -> str:
+    sheets = book.sheet_names
+    if options.sheet is None:
+        return sheets[0] if len(sheets) == 1 else _only_table(book, name, options.clues)
+    if options.sheet not in sheets:
+        hint = did_you_mean(options.sheet, sheets)
+        raise InputError(f"{name} has no sheet {quoted(options.sheet)}.{hint} It has {listed(sheets)}.")
+    return options.sheet
 
 
 def _unmerged(sheet: CalamineSheet) -> list[list[Any]]:
     """A cell merged down a column holds for each of its rows. One merged across is a title."""
     rows: list[list[Any]] = sheet.to_python()
     top, left = sheet.start or (0, 0)
-    for (first, column), (last, last_column) in sheet.merged_cell_ranges or []:
-        if column == last_column and 0 <= first - top < len(rows) and 0 <= column - left < len(rows[0]):
-            for row in rows[first - top + 1 : last - top + 1]:
-                row[column - left] = rows[first - top][column - left]
+    for (first_row, first_column), (last_row, last_column) in sheet.merged_cell_ranges or []:
+        start = first_row - top
+        column = first_column - left
+        if first_column == last_column and 0 <= start < len(rows) and 0 <= column < len(rows[0]):
+            for row in rows[start + 1 : last_row - top + 1]:
+                row[column] = rows[start][column]
     return rows
 
 
-def read_sheet(
-    file: pa.NativeFile, name: str, sheet: str | None, named: Collection[str]
-) -> tuple[str | None, list[list[Any]]]:
-    """The sheet's name where there were several, and its rows."""
+def _read_sheet(file: pa.NativeFile, name: str, options: OpenOptions) -> tuple[list[list[Any]], Notes]:
     try:
         content = file.read_at(file.size(), 0)
         _refuse_if_huge(content, name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = book.sheet_names
-        if sheet is not None and sheet not in sheets:
-            raise InputError(
-                f"{name} has no sheet {quoted(sheet)}.{did_you_mean(sheet, sheets)} It has {listed(sheets)}."
-            )
-        sheet = sheet or (sheets[0] if len(sheets) == 1 else _only_table(book, name, named))
+        sheet = _chosen_sheet(book, name, options)
         rows = _unmerged(book.get_sheet_by_name(sheet, load_merged_cells=True))
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError) as error:
         raise InputError(f"{name} cannot be read as an xlsx workbook: {error}.") from None
-    return (sheet if len(sheets) > 1 else None), rows
+    return rows, note("sheet", sheet=sheet) if len(book.sheet_names) > 1 else NO_NOTES
 
 
-def as_csv(rows: list[list[Any]]) -> Iterator[bytes]:
+def _with_whole_numbers(row: list[Any]) -> list[Any]:
+    return [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
+
+
+def _as_csv(rows: list[list[Any]]) -> Iterator[bytes]:
     for start in range(0, len(rows), 1000):
         text = io.StringIO()
-        csv.writer(text).writerows(
-            [int(c) if isinstance(c, float) and c.is_integer() else c for c in row]
-            for row in rows[start : start + 1000]
-        )
+        csv.writer(text).writerows(map(_with_whole_numbers, rows[start : start + 1000]))
         yield text.getvalue().encode()
+
+
+def open_sheet(file: pa.NativeFile, name: str, options: OpenOptions, stack: ExitStack) -> Source:
+    rows, notes = _read_sheet(file, name, options)
+    text = as_utf8(scratch_copy(_as_csv(rows), stack), name, "utf-8", stack)
+    table = open_delimited(text, name, replace(options, separator=","))
+    return replace(table, notes=notes + table.notes)

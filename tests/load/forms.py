@@ -1,22 +1,18 @@
-"""The same cases in every form that people save them in give the same figures."""
+"""One small test in each of the forms that people and tools write it in."""
 
 import gzip
 import json
-import os
 from pathlib import Path
 
-import duckdb
 import openpyxl
 import pandas as pd
-import polars as pl
-import pyarrow as pa
-import pytest
 
-import reportgen
-from tests.support import figures, of_text, run, write
+from tests.support import write
 
 ROWS = [(1, 1, 0.9), (1, 1, 0.75), (1, 0, 0.3), (0, 1, 0.6), (0, 1, 0.8), (0, 0, 0.1), (0, 0, 0.25)]
+
 FRAME = pd.DataFrame(ROWS, columns=["y_true", "y_pred", "score"])
+
 CLEAN = FRAME.to_csv(index=False)
 
 
@@ -99,64 +95,22 @@ FILES = {
 }
 
 
-@pytest.fixture
-def clean():
-    return figures(of_text(CLEAN, "clean.csv"))
-
-
-@pytest.mark.parametrize("form", TEXTS)
-def test_text_forms(form, clean):
-    assert figures(of_text(TEXTS[form])) == clean
-
-
-@pytest.mark.parametrize("name", FILES)
-def test_file_formats(name, clean):
-    FILES[name](name)
-    assert figures(reportgen.evaluate(name).result) == clean
-
-
-@pytest.mark.parametrize(
-    "data",
-    [
-        FRAME,
-        FRAME.astype({"y_true": "category", "y_pred": "Int64"}).set_index(pd.Index(list("abcdefg"))),
-        FRAME.to_dict("list"),
-        FRAME.to_dict("records"),
-        pa.table(FRAME),
-        pl.from_pandas(FRAME),
-        pl.from_pandas(FRAME).lazy(),
-        "duckdb",
-    ],
-    ids=lambda data: type(data).__name__,
-)
-def test_frames(data, clean):
-    result = reportgen.evaluate(duckdb.from_df(FRAME) if isinstance(data, str) else data).result
-    assert figures(result)[:4] == clean[:4]
-    assert result.metrics["roc_auc"].low == pytest.approx(clean[4]["roc_auc"]["low"])
-
-
-def test_arrays_go_by_position(clean):
-    assert (
-        figures(
-            reportgen.evaluate(
-                y_true=FRAME.y_true.set_axis(range(7, 0, -1)), y_pred=list(FRAME.y_pred), y_score=FRAME.score.to_numpy()
-            ).result
-        )
-        == clean
-    )
-
-
-def test_another_encoding_is_named():
-    assert of_text("y_true,y_pred\nthé,thé\n".encode("utf-16"), encoding="utf-16").classes == ["thé"]
-
-
-def test_standard_input_in_an_ascii_locale():
-    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    done = run("report", "-", "-o", "out.json", input="y_true,y_pred\n猫,猫\nthé,猫\n", env=ascii_only)
-    assert done.returncode == 0, done.stderr
-    assert reportgen.open_result("out.json").result.classes == ["thé", "猫"]
-
-
-def test_a_fault_past_the_first_block_is_repaired_without_losing_or_repeating_rows():
-    text = "y_true,y_pred\n" + "1,1\n\n0,0\n,\n" * 200_000 + "1,0,\n" + "0,1\n" * 5
-    assert of_text(text).matrix.cells == [("0", "0", 200_000), ("0", "1", 5), ("1", "0", 1), ("1", "1", 200_000)]
+TOOLS = {
+    "H2O": "predict,p0,p1,actual\n0,.8,.2,0\n0,.6,.4,1\n0,.55,.45,0\n1,.1,.9,1\n",
+    "caret": "pred,obs,no,yes,rowIndex,Resample\nno,no,.8,.2,1,F1\nno,yes,.6,.4,2,F1\nno,no,.55,.45,3,F2\nyes,yes,.1,.9,4,F2\n",
+    "tidymodels": ".pred_class,.pred_no,.pred_yes,truth\nno,.8,.2,no\nno,.6,.4,yes\nno,.55,.45,no\nyes,.1,.9,yes\n",
+    "PyCaret": "Price,Purchase,prediction_label,prediction_score\n1.5,CH,CH,.8\n2,MM,CH,.6\n3,CH,CH,.55\n1,MM,MM,.7\n",
+    "Spark": 'label,rawPrediction,probability,prediction\n0.0,"[9,1]","[.8,.2]",0.0\n1.0,"[9,1]","[.6,.4]",0.0\n0.0,"[9,1]","[.55,.45]",0.0\n1.0,"[9,1]","[.1,.9]",1.0\n',
+    "Hugging Face logits": "label_ids,predictions\n0,[1.5 -1.]\n1,[0.4 0.]\n0,[0.2 0.]\n1,[-2. 2.]\n",
+    "Hugging Face labels": "labels,prediction,prob_0,prob_1\n0,LABEL_0,.8,.2\n1,LABEL_0,.6,.4\n0,LABEL_0,.55,.45\n1,LABEL_1,.1,.9\n",
+    "a tensor": 'label,logits\n0,"tensor([1.5, -1.0])"\n1,"tensor([0.4, 0.0])"\n0,"tensor([0.2, 0.0])"\n1,"tensor([-2.0, 2.0])"\n',
+    "a probability named prediction": "prediction,target\n.2,0\n.4,1\n.45,0\n.9,1\n",
+    "a score for the other class": "y_true,prob_0\n0,.8\n1,.6\n0,.55\n1,.1\n",
+    "KNIME": "actual,P (Churn=0),P (Churn=1)\n0,.8,.2\n1,.6,.4\n0,.55,.45\n1,.1,.9\n",
+    "R's logical classes": "actual,FALSE,TRUE\nFALSE,.8,.2\nTRUE,.6,.4\nFALSE,.55,.45\nTRUE,.1,.9\n",
+    "a model's name first": "y_true,xgb_prob_negative\n0,.8\n1,.6\n0,.55\n1,.1\n",
+    "a denied class": "y_true,prob_not_fraud\nok,.8\nfraud,.6\nok,.55\nfraud,.1\n",
+    "a class named true": "y_true,prob_true\n0,.2\n1,.4\n0,.45\n1,.9\n",
+    "a lone logit": "y_true,logit\n0,-50\n1,-45\n0,-40\n1,3\n",
+    "percentages by class": "y_true,prob_0,prob_1\n0,80,20\n1,60,40\n0,55,45\n1,10,90\n",
+}

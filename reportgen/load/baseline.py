@@ -1,0 +1,126 @@
+"""The last release: a stored result, a file of its predictions, or other columns of the input."""
+
+from dataclasses import dataclass, replace
+
+from reportgen.core.data.cases import Baseline, Cases
+from reportgen.core.result import Evaluation, InputFile, Note
+from reportgen.core.tasks.task import task_of
+from reportgen.errors import InputError, listed, quoted
+from reportgen.load.meaning import pairing
+from reportgen.load.meaning.release import Release
+from reportgen.load.plan.headers import baseline_options
+from reportgen.load.plan.request import Request, baseline_request
+from reportgen.load.plan.vocabulary import role_of
+from reportgen.load.reader import Loaded, read, with_truth
+from reportgen.load.sources.opening import opened_file
+from reportgen.load.sources.source import Source
+from reportgen.settings import Settings
+
+
+@dataclass(frozen=True)
+class LastRelease:
+    """The baseline, and what it adds to the account of the reading."""
+
+    baseline: Baseline
+    inputs: tuple[InputFile, ...] = ()
+    notes: tuple[Note, ...] = ()
+
+
+@dataclass(frozen=True)
+class MainInput:
+    """What a baseline file may take over: the input as it was opened and asked for, and any truth file."""
+
+    source: Source
+    truths: Source | None
+    request: Request
+
+
+def _is_the_input(origin: InputFile, main: Loaded) -> bool:
+    checksum = main.source.inputs[0].sha256
+    return checksum is not None and origin.sha256 == checksum
+
+
+def _without_prediction(release: Release) -> int:
+    return release.no_answer.get("blank", 0) + release.left_out.get("no_prediction", 0)
+
+
+def from_result(result: Evaluation, file: InputFile, main: Loaded) -> LastRelease:
+    baseline = Baseline(
+        result.about.model_version or file.name or "",
+        "stored",
+        result,
+        blank=result.reading.without_prediction,
+        same_input=any(_is_the_input(origin, main) for origin in result.reading.inputs[:1]),
+    )
+    return LastRelease(baseline, inputs=(file,))
+
+
+def from_columns(name: str, new: Release, old: Release) -> LastRelease:
+    baseline = replace(pairing.by_row(name, "columns", new, old), blank=_without_prediction(old))
+    return LastRelease(baseline, notes=old.notes.as_baseline)
+
+
+def _has_answers_alone(source: Source, request: Request) -> bool:
+    if request.truth or request.matrix_rows:
+        return False
+    has_truth = any(role_of(column) in ("truth", "label") for column in source.sample if column != request.prediction)
+    return not has_truth and any(map(role_of, source.sample))
+
+
+def _read_file(source: Source, main_input: MainInput, main: Loaded, settings: Settings) -> Loaded:
+    request = baseline_request(source, main_input.request, main.release.cases, settings)
+    if main_input.truths:
+        source, request = with_truth(source, main_input.truths, request)
+    elif main.release.ids is not None and _has_answers_alone(source, request):
+        source, request = with_truth(source, main_input.source, replace(request, truth=main_input.request.truth))
+    try:
+        return read(source, request, keep_order=True)
+    except InputError as error:
+        raise InputError(f"In the baseline: {error}") from None
+
+
+def _refuse_truth_that_may_be_answers(new: Loaded, old: Loaded) -> None:
+    """For a baseline whose truth disagrees with this release's."""
+    columns = old.columns
+    if "id" not in columns or "prediction" in columns or "truth" not in columns:
+        return
+    truth = columns["truth"][0]
+    if role_of(truth) == "label" and [truth] != new.columns.get("truth"):
+        raise InputError(
+            f"In the baseline, {quoted(truth)} disagrees with the truth of the same ids. "
+            f"If it is the old model's answer, add --baseline-prediction {truth}; otherwise rename it to truth."
+        )
+
+
+def from_file(path: str, main_input: MainInput, main: Loaded, settings: Settings) -> LastRelease:
+    with opened_file(path, "baseline", baseline_options(settings)) as source:
+        old = _read_file(source, main_input, main, settings)
+    file = source.inputs[0]
+    if main.is_counts or old.is_counts:
+        baseline = Baseline(file.name or "", "counts", old.release.cases)
+    else:
+        baseline = pairing.across_files(file.name or "", main.release, old.release)
+    if baseline.basis == "other_truth":
+        _refuse_truth_that_may_be_answers(main, old)
+    baseline = replace(baseline, blank=_without_prediction(old.release), same_input=_is_the_input(file, main))
+    return LastRelease(baseline, (file,), old.release.notes.as_baseline)
+
+
+def refuse_other_question(cases: Cases, old: Cases | Evaluation) -> None:
+    old_task = old.task if isinstance(old, Cases) else task_of(old)
+    if cases.task.has_label_sets != old_task.has_label_sets:
+        raise InputError(
+            "The baseline cannot be compared: in one of the two, cases have several labels, and in the other one."
+        )
+    if set(cases.classes).isdisjoint(old.classes):
+        raise InputError(
+            f"The baseline's classes ({listed(old.classes, 6)}) are none of this release's. Match them with --rename."
+        )
+
+
+def comparison_notes(cases: Cases, last: LastRelease) -> list[Note]:
+    old = last.baseline.old
+    was_weighted = old.mass.weighted if isinstance(old, Cases) else old.reading.weighted
+    if last.baseline.pair is None and was_weighted != cases.mass.weighted:
+        return [Note("weights_differ", assumed=True), *last.notes]
+    return list(last.notes)

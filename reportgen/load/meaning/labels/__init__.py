@@ -1,0 +1,1 @@
+"""The distinct texts of the truth and the prediction in, classes out."""

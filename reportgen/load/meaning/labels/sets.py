@@ -1,0 +1,56 @@
+"""Numbers the distinct sets of labels, so that a case with several labels is one code like any other."""
+
+import numpy as np
+
+from reportgen.core.data.cases import LabelSets, Scores, reaches
+from reportgen.core.data.tally import Codes, chunks, recode
+from reportgen.load.cells import LIST_MARK
+from reportgen.load.meaning.labels.classes import BLANK, INVALID, class_numbers
+from reportgen.load.meaning.labels.lists import ListColumn
+from reportgen.load.meaning.labels.meanings import Meaning
+from reportgen.load.scan.indicators import distinct_patterns
+
+
+class SetNumbering:
+    """Gives the truth and the prediction their codes in one numbering."""
+
+    def __init__(self, classes: list[str], blank_is_empty: bool) -> None:
+        self._class_numbers = class_numbers(classes)
+        self._blank_is_empty = blank_is_empty
+        self._codes: dict[tuple[int, ...], int] = {}
+
+    def _code_of_set(self, members: set[int]) -> int:
+        return self._codes.setdefault(tuple(sorted(members)), len(self._codes))
+
+    def _code_of_cell(self, text: str, items: list[str], meaning: Meaning) -> int:
+        is_missing = text in meaning and meaning[text] is None and not text.startswith(LIST_MARK)
+        if is_missing and not self._blank_is_empty:
+            return BLANK
+        if not all(item in meaning for item in items):
+            return INVALID
+        labels = (meaning[item] for item in items)
+        return self._code_of_set({self._class_numbers[label] for label in labels if label is not None})
+
+    def of_column(self, column: ListColumn, meaning: Meaning) -> Codes:
+        cells = zip(column.texts.values, column.lists, strict=True)
+        lookup = np.array([self._code_of_cell(text, items, meaning) for text, items in cells], np.int32)
+        return recode(column.texts.codes, lookup)
+
+    def of_scores(self, scores: Scores, threshold: float) -> Codes:
+        """The set of labels whose scores reach the threshold."""
+        codes = np.empty(scores.values.shape[1], np.int32)
+        scored_classes = np.array(scores.of)
+        for rows in chunks(len(codes), 50_000):
+            values = scores.values[:, rows]
+            indices, patterns = distinct_patterns(reaches(values, threshold))
+            lookup = np.array([self._code_of_set(set(scored_classes[pattern].tolist())) for pattern in patterns])
+            codes[rows] = np.where(np.isnan(values).any(0), BLANK, lookup[indices])
+        return codes
+
+    def in_sorted_order(self) -> tuple[LabelSets, Codes]:
+        """The sets, and the lookup from the codes given so far. Seeded draws must not depend on the order of rows."""
+        ordered = sorted(self._codes)
+        # The two negative codes index from the end, and so stay as they are.
+        lookup = np.array([*range(len(ordered)), INVALID, BLANK], np.int32)
+        lookup[[self._codes[members] for members in ordered]] = np.arange(len(ordered))
+        return LabelSets(ordered), lookup

@@ -1,0 +1,1 @@
+"""Score columns in, Scores out: whose score each is, on what scale, and the predictions that follow from them."""

@@ -1,0 +1,173 @@
+"""The ReadPlan: all that the later stages know about how to read one source."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+
+from reportgen.load.notes import NO_NOTES, Notes
+from reportgen.load.texts import clean
+
+TRUE_LABELS = "true labels"
+PREDICTED_LABELS = "predicted labels"
+"""The names under which a family of indicator columns is read as one column."""
+
+Indicators = dict[str, dict[str, str]]
+"""For each of those two names that is in use, its columns by label."""
+
+
+class Evidence(Enum):
+    """Why a column has its role. All but TOLD are guesses."""
+
+    TOLD = auto()
+    NAME = auto()
+    VALUES = auto()
+    JOIN = auto()
+    """Chosen while joining a truth file."""
+    MATRIX = auto()
+    """Made from a ready matrix."""
+
+
+@dataclass(frozen=True)
+class Role:
+    column: str
+    evidence: Evidence
+
+    @property
+    def is_told(self) -> bool:
+        return self.evidence is Evidence.TOLD
+
+
+def column_of(role: Role | None) -> str | None:
+    return role.column if role else None
+
+
+def columns_of(*roles: Role | None) -> list[str]:
+    return [role.column for role in roles if role]
+
+
+@dataclass(frozen=True)
+class ScoreColumns:
+    labels: Mapping[str, str | None] = field(default_factory=dict)
+    """For each column, the class in its name, if there is one."""
+    evidence: Evidence = Evidence.NAME
+    vector_length: int = 0
+    unused: Sequence[str] = ()
+    """Columns that may be scores, but were not taken."""
+
+    @property
+    def is_told(self) -> bool:
+        return self.evidence is Evidence.TOLD
+
+
+@dataclass(frozen=True)
+class Answers:
+    """Where one release's answers are."""
+
+    prediction: Role | None
+    scores: ScoreColumns = field(default_factory=ScoreColumns)
+    confidence: Role | None = None
+
+    @property
+    def numbers(self) -> list[str]:
+        """The columns of scores or of confidence."""
+        return columns_of(self.confidence) or list(self.scores.labels)
+
+    @property
+    def can_spare_scores(self) -> bool:
+        """Scores that cannot be placed may be left out, unless they were asked for or there is nothing else."""
+        return self.prediction is not None and not self.scores.is_told
+
+
+@dataclass(frozen=True, kw_only=True)
+class Roles:
+    """Which column is what. Slices and shown columns are always told."""
+
+    truth: Role
+    answers: Answers
+    baseline: Answers | None = None
+    indicators: Indicators = field(default_factory=dict)
+    id: Role | None = None
+    count: Role | None = None
+    weight: Role | None = None
+    split: Role | None = None
+    fold: Role | None = None
+    slices: Sequence[str] = ()
+    shown: Sequence[str] = ()
+    twins: Mapping[str, str] = field(default_factory=dict)
+    """Repeated columns that begin alike, each with its original. The scan checks that they stay alike."""
+    notes: Notes = NO_NOTES
+
+    @property
+    def label_columns(self) -> list[str]:
+        return columns_of(self.truth, self.answers.prediction)
+
+    def by_role(self) -> dict[str, list[str]]:
+        """The source's own columns, for each role that has any."""
+        columns = {
+            "truth": self._spelt_out(self.truth),
+            "prediction": self._spelt_out(self.answers.prediction),
+            "score": self.answers.numbers,
+            "id": columns_of(self.id),
+            "count": columns_of(self.count),
+            "weight": columns_of(self.weight),
+            "split": columns_of(self.split),
+            "fold": columns_of(self.fold),
+        }
+        return {role: names for role, names in columns.items() if names}
+
+    def _spelt_out(self, role: Role | None) -> list[str]:
+        if role and role.column in self.indicators:
+            return list(self.indicators[role.column].values())
+        return columns_of(role)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LabelRules:
+    """What the user said about labels, as typed. It holds for every source alike."""
+
+    classes: tuple[str, ...]
+    rename: Mapping[str, str]
+    missing: tuple[str, ...]
+    exact: bool
+    separator: str | None
+    background: str | None
+
+    @cached_property
+    def declared(self) -> list[str]:
+        """The classes, spelt as labels are."""
+        return [clean(label) for label in self.classes]
+
+    @cached_property
+    def absent(self) -> set[str]:
+        """The labels that mean no value."""
+        return {"", *map(clean, self.missing)}
+
+    @cached_property
+    def renames(self) -> dict[str, str]:
+        return {clean(old): clean(new) for old, new in self.rename.items()}
+
+    def renamed(self, label: str) -> str:
+        return self.renames.get(label, label)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """What is asked of one release's answers. A baseline and training rows take theirs from the cases read first."""
+
+    positive: str | None
+    threshold: float | None
+    blank: str | None
+    """How blank predictions count: "wrong", "skip", or None if nobody said."""
+    earlier_classes: Sequence[str] = ()
+    """The classes of the cases read first, whose spelling these take."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadPlan:
+    roles: Roles
+    labels: LabelRules
+    question: Question
+    is_multi_label: bool
+    held_out: str | None
+    bins: int

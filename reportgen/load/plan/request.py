@@ -1,0 +1,122 @@
+"""What is asked of one source before it is looked at: the settings that concern it, with names as they were typed."""
+
+import fnmatch
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from reportgen.core.data.cases import Cases
+from reportgen.load.plan.read_plan import Evidence, LabelRules, Question
+from reportgen.load.sources.source import Source
+from reportgen.settings import NONE, Settings
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """A role that is None is to be inferred, and one that is NONE is to stay vacant."""
+
+    labels: LabelRules
+    question: Question
+    bins: int
+    truth: str | None
+    prediction: str | None
+    score: Sequence[str]
+    confidence: str | None
+    id: str | None
+    count: str | None
+    weight: str | None
+    split: str | None
+    held_out: str | None
+    slices: Sequence[str]
+    matrix_rows: str | None
+    fold: str | None = None
+    show: Sequence[str] = ()
+    wants_examples: bool = False
+    baseline_prediction: str | None = None
+    baseline_score: Sequence[str] = ()
+    """With `baseline_prediction`, the last release's answers where they stand in this same source."""
+    baseline_threshold: float | None = None
+    guessed: Mapping[str, Evidence] = field(default_factory=dict)
+    """The roles above that a join or a matrix filled in. The user told the rest."""
+
+    def evidence_for(self, role: str) -> Evidence:
+        return self.guessed.get(role, Evidence.TOLD)
+
+
+def input_request(settings: Settings, gated_columns: Sequence[str] = ()) -> Request:
+    labels = LabelRules(
+        classes=settings.classes,
+        rename=settings.rename,
+        missing=settings.missing,
+        exact=settings.exact_labels,
+        separator=settings.label_separator,
+        background=settings.background,
+    )
+    return Request(
+        labels=labels,
+        question=Question(positive=settings.positive, threshold=settings.threshold, blank=settings.blank),
+        bins=settings.bins,
+        truth=settings.truth,
+        prediction=settings.prediction,
+        score=settings.score,
+        confidence=settings.confidence,
+        id=settings.id,
+        count=settings.count,
+        weight=settings.weight,
+        split=settings.split,
+        held_out=settings.held_out,
+        slices=(*settings.slice, *gated_columns),
+        matrix_rows=settings.rows,
+        fold=settings.fold,
+        show=settings.show,
+        wants_examples=bool(settings.show) if settings.examples is None else settings.examples > 0,
+        baseline_prediction=None if settings.baseline else settings.baseline_prediction,
+        baseline_score=() if settings.baseline else settings.baseline_score,
+        baseline_threshold=settings.baseline_threshold,
+    )
+
+
+def same_question(question: Question, cases: Cases) -> Question:
+    """For other rows or another release, which must look for the same class as these cases, and spell it alike."""
+    positive = None if cases.positive is None else cases.classes[cases.positive]
+    return replace(question, positive=positive, earlier_classes=cases.classes)
+
+
+def training_question(question: Question, cases: Cases) -> Question:
+    """A model is often not run on its training rows, which is no failure to answer."""
+    return replace(same_question(question, cases), blank="skip")
+
+
+def baseline_question(question: Question, cases: Cases, baseline_threshold: float | None) -> Question:
+    threshold = question.threshold if baseline_threshold is None else baseline_threshold
+    return replace(same_question(question, cases), threshold=threshold)
+
+
+def _could_be_matrix(source: Source) -> bool:
+    return len(source.sample) >= max(map(len, source.sample.values()))
+
+
+def baseline_request(baseline: Source, main: Request, cases: Cases, settings: Settings) -> Request:
+    """Column names carry over from the main input where the baseline has them too. The rest are inferred afresh."""
+    folded_columns = {column.casefold() for column in baseline.sample}
+
+    def if_shared(name: str | None) -> str | None:
+        return name if name and (name.casefold() in folded_columns or name == NONE) else None
+
+    scores = [pattern for pattern in main.score if if_shared(pattern) or fnmatch.filter(baseline.sample, pattern)]
+    split = if_shared(main.split)
+    return Request(
+        labels=main.labels,
+        question=baseline_question(main.question, cases, settings.baseline_threshold),
+        bins=main.bins,
+        truth=main.truth if settings.truth_file else if_shared(main.truth),
+        prediction=settings.baseline_prediction or if_shared(main.prediction),
+        score=settings.baseline_score or scores,
+        confidence=if_shared(main.confidence),
+        id=if_shared(main.id),
+        count=if_shared(main.count),
+        weight=if_shared(main.weight),
+        split=split,
+        held_out=None if split in (None, NONE) else main.held_out,
+        slices=tuple(filter(if_shared, main.slices)),
+        matrix_rows=main.matrix_rows if _could_be_matrix(baseline) else None,
+    )

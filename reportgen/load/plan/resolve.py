@@ -1,0 +1,28 @@
+"""From a source and what is asked of it to its ReadPlan."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from reportgen.load.plan.read_plan import ReadPlan
+from reportgen.load.plan.request import Request
+from reportgen.load.plan.roles.assign import assign_roles
+from reportgen.load.plan.samples import holds_label_lists
+from reportgen.load.sources.source import Source
+
+
+def resolve(source: Source, request: Request) -> ReadPlan:
+    roles = assign_roles(source, request)
+    is_multi_label = bool(roles.indicators or request.labels.separator) or holds_label_lists(source, roles.truth.column)
+    return ReadPlan(
+        roles=roles,
+        labels=request.labels,
+        question=request.question,
+        is_multi_label=is_multi_label,
+        held_out=request.held_out,
+        bins=request.bins,
+    )
+
+
+def with_all_labels(plan: ReadPlan, source: Source, request: Request, labels: Collection[str]) -> ReadPlan:
+    """The first rows may not show every class, and score columns are found by their classes' names."""
+    return replace(plan, roles=assign_roles(source, request, labels))

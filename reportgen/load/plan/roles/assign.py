@@ -1,0 +1,115 @@
+"""Gives each role its column, in an order in which every guess narrows the next."""
+
+import re
+from collections.abc import Collection
+
+from reportgen.errors import InputError
+from reportgen.load.notes import NO_NOTES, Notes, assumption, note
+from reportgen.load.plan.read_plan import Answers, Evidence, Role, Roles, ScoreColumns, column_of, columns_of
+from reportgen.load.plan.request import Request
+from reportgen.load.plan.roles.case_columns import infer_count, infer_id, infer_split
+from reportgen.load.plan.roles.label_columns import LabelColumns, find_label_columns
+from reportgen.load.plan.roles.score_columns import infer_scores, match_scores
+from reportgen.load.plan.roles.told import Told, told_columns, without
+from reportgen.load.plan.samples import holds_scores
+from reportgen.load.plan.vocabulary import phrase
+from reportgen.load.sources.source import Source
+
+
+def _twins(source: Source) -> dict[str, str]:
+    """Repeated columns that begin alike, each with its original."""
+    twins = {}
+    for column, cells in source.sample.items():
+        original = re.sub(r"\.\d+\Z", "", column)
+        if original != column and source.sample.get(original) == cells:
+            twins[column] = original
+    return twins
+
+
+def _scores(source: Source, request: Request, told: Told, label_columns: LabelColumns) -> ScoreColumns:
+    labels = label_columns.labels
+    prediction = label_columns.told_as_prediction
+    if prediction:
+        return match_scores(source, [prediction.column], labels, request.labels.classes, prediction.evidence)
+    if request.score or told.confidence:
+        return match_scores(source, told.scores, labels, request.labels.classes)
+    return infer_scores(source, label_columns.free, label_columns.named_as_prediction, labels)
+
+
+def _baseline(source: Source, request: Request, told: Told, labels: Collection[str]) -> Answers | None:
+    if not request.baseline_prediction and not request.baseline_score:
+        return None
+    prediction = told.baseline_prediction
+    columns = told.baseline_scores
+    if prediction and not columns and holds_scores(source, prediction.column, labels, request.labels.declared):
+        columns = [prediction.column]
+        prediction = None
+    scores = match_scores(source, columns, labels, request.labels.classes)
+    is_one_bare_number = list(scores.labels.values()) == [None] and not scores.vector_length
+    # Where this release gives a confidence, the last one's bare number is a confidence too.
+    if request.confidence and prediction and is_one_bare_number:
+        return Answers(prediction, scores, Role(columns[0], Evidence.TOLD))
+    return Answers(prediction, scores)
+
+
+def _shown(source: Source, request: Request, case_id: Role | None) -> list[str]:
+    """The columns that tell example mistakes apart."""
+    if not request.wants_examples:
+        return []
+    shown = columns_of(case_id) + [source.column(name, "--show") for name in request.show]
+    if not shown:
+        raise InputError("--examples needs something to tell the cases by. Add --id or --show with a column's name.")
+    return list(dict.fromkeys(shown))
+
+
+def _notes(truth: Role, weight: Role | None, free: list[str]) -> Notes:
+    notes = NO_NOTES
+    if truth.evidence is Evidence.VALUES:
+        notes += assumption("truth_by_values", column=truth.column)
+    weight_like = [column for column in free if phrase(column) in ("weight", "sample weight")]
+    if weight_like and weight is None:
+        notes += note("weight_unused", column=weight_like[0])
+    return notes
+
+
+def assign_roles(source: Source, request: Request, later_labels: Collection[str] = ()) -> Roles:
+    """`later_labels` are those beyond the first rows, which may give more score columns a class."""
+    told = told_columns(source, request)
+    twins = _twins(source)
+    free = without(source.sample, [*told.columns, *twins])
+    label_columns = find_label_columns(source, request, told, free, later_labels)
+    truth = label_columns.truth
+    prediction = label_columns.prediction
+    scores = _scores(source, request, told, label_columns)
+    baseline = _baseline(source, request, told, label_columns.labels)
+
+    free = without(label_columns.free, scores.labels)
+    case_id = infer_id(source, free) if request.id is None and source.has_rows else told.id
+    count = infer_count(source, free, truth.column, column_of(prediction)) if request.count is None else told.count
+    # Slicing by the split column does not make its training rows a test.
+    may_be_split = [*free, *told.slices, *columns_of(told.fold)]
+    split = infer_split(source, may_be_split) if request.split is None else told.split
+    shown = _shown(source, request, case_id)
+    _refuse_single_rows_of_engine(source, case_id, shown)
+
+    answer_columns = {*columns_of(truth, prediction), *scores.labels}
+    return Roles(
+        truth=truth,
+        answers=Answers(prediction, scores, told.confidence),
+        baseline=baseline,
+        indicators=label_columns.indicators,
+        id=case_id,
+        count=count,
+        weight=told.weight,
+        split=split,
+        fold=told.fold,
+        slices=told.slices,
+        shown=shown,
+        twins={twin: original for twin, original in twins.items() if original in answer_columns},
+        notes=_notes(truth, told.weight, free),
+    )
+
+
+def _refuse_single_rows_of_engine(source: Source, case_id: Role | None, shown: list[str]) -> None:
+    if not source.has_rows and (case_id or shown):
+        raise InputError("Ids and example mistakes need single rows, and only tallies come back from this frame.")

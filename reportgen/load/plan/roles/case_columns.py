@@ -1,0 +1,91 @@
+"""Columns that describe a case and not its answer: its id, its count and its split."""
+
+from collections.abc import Collection
+
+from reportgen.errors import InputError, quoted
+from reportgen.load.plan.read_plan import Evidence, Role
+from reportgen.load.plan.roles.told import without
+from reportgen.load.plan.samples import is_indicator, is_numeric
+from reportgen.load.plan.vocabulary import (
+    COUNT_NAMES,
+    ID_WORDS,
+    LESSER_COUNT_NAMES,
+    SPLIT_FLAGS,
+    SPLIT_NAMES,
+    SPLIT_VALUES,
+    TRAINING,
+    is_index,
+    phrase,
+    role_of,
+    split_kind,
+    words,
+)
+from reportgen.load.sources.source import Source
+from reportgen.load.texts import is_number
+
+
+def _is_like_an_id(source: Source, column: str) -> bool:
+    if ID_WORDS.isdisjoint(words(column)) or role_of(column):
+        return False
+    cells = source.sample[column]
+    return 2 * len(set(cells)) >= len(cells)
+
+
+def id_columns(source: Source, free: Collection[str]) -> list[str]:
+    """Named id, or like an id and with mostly distinct values, which rules out a model_id."""
+    named_id = [column for column in free if column.casefold() == "id" and any(source.sample[column])]
+    return named_id or [column for column in free if _is_like_an_id(source, column)]
+
+
+def infer_id(source: Source, free: Collection[str]) -> Role | None:
+    candidates = id_columns(source, free)
+    return Role(candidates[0], Evidence.NAME) if len(candidates) == 1 else None
+
+
+def _holds_split_values(cells: list[str]) -> bool:
+    kinds = {split_kind(cell[:20]) for cell in set(cells) if not is_number(cell)} - {""}
+    if kinds & TRAINING:
+        return 2 * len(kinds & SPLIT_VALUES) > len(kinds)
+    return bool(kinds) and kinds <= SPLIT_VALUES
+
+
+def infer_split(source: Source, candidates: list[str]) -> Role | None:
+    for column in candidates:
+        if phrase(column) in SPLIT_FLAGS and is_indicator(source, column):
+            return Role(column, Evidence.NAME)
+        if _holds_split_values(source.sample[column]):
+            return Role(column, Evidence.VALUES)
+    for column in candidates:
+        if phrase(column) in SPLIT_NAMES and not any(source.sample[column]):
+            return Role(column, Evidence.NAME)
+    return None
+
+
+def _named_like_a_count(source: Source, free: list[str]) -> str | None:
+    for names in (COUNT_NAMES, LESSER_COUNT_NAMES):
+        for column in free:
+            if phrase(column) in names and is_numeric(source, column):
+                return column
+    return None
+
+
+def _is_table_of_counts(source: Source, count: str, truth: str, prediction: str | None) -> bool:
+    """It holds nothing else but distinct pairs of truth and prediction."""
+    others = without(source.sample, [count, truth, prediction or ""])
+    pairs = zip(source.sample.get(truth, []), source.sample.get(prediction or "", []), strict=False)
+    return all(map(is_index, others)) and len(set(pairs)) == len(source.sample[count])
+
+
+def infer_count(source: Source, free: list[str], truth: str, prediction: str | None) -> Role | None:
+    column = _named_like_a_count(source, free)
+    if column is None:
+        return None
+    if _is_table_of_counts(source, column, truth, prediction):
+        return Role(column, Evidence.NAME)
+    if phrase(column) in LESSER_COUNT_NAMES:
+        return None
+    raise InputError(
+        f"{source.name} has a column {quoted(column)}. "
+        f"If each row stands for that many cases, add --count {column}; "
+        "if each row is one case, add --count none."
+    )

@@ -1,0 +1,33 @@
+"""Families of 0/1 columns, one for each label, as in true_a, true_b, pred_a, pred_b."""
+
+from reportgen.load.plan.read_plan import PREDICTED_LABELS, TRUE_LABELS, Indicators
+from reportgen.load.plan.samples import is_indicator
+from reportgen.load.plan.vocabulary import affixed, role_of
+from reportgen.load.sources.source import Source
+from reportgen.load.texts import clean
+
+
+def _by_affixes(source: Source, free: list[str]) -> dict[tuple[str, str], dict[str, str]]:
+    families: dict[tuple[str, str], dict[str, str]] = {}
+    for column in free:
+        for prefix, label, suffix in affixed(column):
+            if role_of(prefix + suffix) in ("truth", "prediction", "label") and is_indicator(source, column):
+                families.setdefault((prefix, suffix), {})[clean(label)] = column
+    return families
+
+
+def find_indicators(source: Source, free: list[str]) -> Indicators:
+    """Empty unless the truth has a family."""
+    families = _by_affixes(source, free)
+    by_role: dict[str | None, dict[str, str]] = {}
+    # The largest family first, and then the longest affix, so that true_label_a is the label a.
+    for affixes in sorted(families, key=lambda affixes: (-len(families[affixes]), -len("".join(affixes)))):
+        family = families[affixes]
+        if len(family) > 1 and not all(map(role_of, family)):
+            by_role.setdefault(role_of("".join(affixes)), family)
+    truth = by_role.get("truth") or by_role.get("label")
+    if not truth:
+        return {}
+    if "prediction" in by_role:
+        return {TRUE_LABELS: truth, PREDICTED_LABELS: by_role["prediction"]}
+    return {TRUE_LABELS: truth}

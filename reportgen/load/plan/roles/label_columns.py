@@ -1,0 +1,146 @@
+"""Which columns hold the true and the predicted labels."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from reportgen.errors import InputError, listed, quoted
+from reportgen.load.plan.read_plan import (
+    PREDICTED_LABELS,
+    TRUE_LABELS,
+    Evidence,
+    Indicators,
+    Role,
+    column_of,
+    columns_of,
+)
+from reportgen.load.plan.request import Request
+from reportgen.load.plan.roles.indicators import find_indicators
+from reportgen.load.plan.roles.told import Told, without
+from reportgen.load.plan.samples import first_labels, has_fractions, holds_scores, is_numeric, sums_to_one
+from reportgen.load.plan.vocabulary import affixed, is_plain, role_of
+from reportgen.load.sources.source import Source
+from reportgen.load.texts import is_number, yes_or_no
+
+
+@dataclass(frozen=True, kw_only=True)
+class LabelColumns:
+    truth: Role
+    prediction: Role | None
+    indicators: Indicators
+    labels: set[str]
+    """Every label known so far, by which score columns are found."""
+    told_as_prediction: Role | None
+    """The column that the request calls the prediction, where it holds scores."""
+    named_as_prediction: list[str]
+    """Columns that hold scores under a prediction's name."""
+    free: list[str]
+    """The columns that are still without a role."""
+
+
+def _named_like(role: str, columns: Collection[str]) -> list[str]:
+    return [column for column in columns if role_of(column) == role]
+
+
+def _only_candidate(source: Source, candidates: list[str], role: str) -> Role | None:
+    if len(candidates) > 1:
+        raise InputError(
+            f"{source.name} has several columns that could be the {role}: {listed(candidates)}. "
+            f"Choose one with --{role}."
+        )
+    return Role(candidates[0], Evidence.NAME) if candidates else None
+
+
+def truth_by_name(source: Source, free: Collection[str]) -> Role | None:
+    clear = _named_like("truth", free)
+    vague = _named_like("label", free)
+    if len(clear) > 1:  # R names a class's score column TRUE.
+        clear = [column for column in clear if not has_fractions(source, column)] or clear
+    if _named_like("prediction", free) and not any(map(is_plain, clear)):
+        clear += filter(is_plain, vague)
+    return _only_candidate(source, clear or vague, "truth")
+
+
+def _advice_on_truth(source: Source, candidates: list[str]) -> str:
+    if len(source.sample) == 1 and source.name == "standard input":
+        return " If it is not CSV, set --format."
+    if any(is_number(name) or name in cells for name, cells in source.sample.items()):
+        return " If the file has no header, add a first line such as y_true,y_pred."
+    return f" It may be {listed(candidates)}." if candidates else ""
+
+
+def _truth_by_values(source: Source, free: list[str], prediction: Role | None) -> Role:
+    """PyCaret and tidymodels keep the data's own name for the truth. Numbers and yes/no could be any feature."""
+    predicted = first_labels(source, column_of(prediction))
+    candidates = [column for column in free if predicted and predicted <= first_labels(source, column)]
+    could_be_feature = any(is_number(label) or yes_or_no(label) is not None for label in predicted)
+    if len(candidates) == 1 and not could_be_feature:
+        return Role(candidates[0], Evidence.VALUES)
+    raise InputError(
+        f"{source.name} has no column named like the truth. Its columns are {listed(source.sample)}. "
+        f"Name one with --truth, or another file with --truth-file.{_advice_on_truth(source, candidates)}"
+    )
+
+
+def _prediction_by_name(source: Source, free: list[str], labels: set[str], scores: list[str]) -> Role | None:
+    named = _named_like("prediction", free)
+    for_classes = [column for column in named if is_numeric(source, column) and affixed(column)[-1].stem in labels]
+    if len(for_classes) > 1 and sums_to_one(source, for_classes):
+        named = without(named, for_classes)
+    return _only_candidate(source, without(named, scores) or _named_like("label", free), "prediction")
+
+
+def _family_role(name: str, indicators: Indicators) -> Role | None:
+    return Role(name, Evidence.NAME) if name in indicators else None
+
+
+def _find_truth(source: Source, told: Told, free: list[str]) -> tuple[Role | None, Indicators]:
+    if told.truth:
+        return told.truth, {}
+    indicators = find_indicators(source, free)
+    return _family_role(TRUE_LABELS, indicators) or truth_by_name(source, free), indicators
+
+
+def _members(indicators: Indicators) -> list[str]:
+    return [column for family in indicators.values() for column in family.values()]
+
+
+def _find_prediction(
+    source: Source, request: Request, told: Told, indicators: Indicators, labels: set[str]
+) -> tuple[Role | None, Role | None]:
+    """The prediction as far as it is told or a family, and the told column if that turns out to hold scores."""
+    if told.prediction is None:
+        return _family_role(PREDICTED_LABELS, indicators), None
+    if not request.score and holds_scores(source, told.prediction.column, labels, request.labels.declared):
+        return None, told.prediction
+    return told.prediction, None
+
+
+def find_label_columns(
+    source: Source, request: Request, told: Told, free: list[str], later_labels: Collection[str]
+) -> LabelColumns:
+    rules = request.labels
+    truth, indicators = _find_truth(source, told, free)
+    free = without(free, [*columns_of(truth), *_members(indicators)])
+    labels = first_labels(source, column_of(truth)).union(later_labels, rules.classes, indicators.get(TRUE_LABELS, ()))
+
+    named_as_prediction = [
+        column for column in _named_like("prediction", free) if holds_scores(source, column, labels, rules.declared)
+    ]
+    prediction, told_as_prediction = _find_prediction(source, request, told, indicators, labels)
+    if prediction is None and request.prediction is None:
+        prediction = _prediction_by_name(source, free, labels, named_as_prediction)
+    free = without(free, columns_of(prediction))
+
+    truth = truth or _truth_by_values(source, free, prediction)
+    if truth.column == column_of(prediction):
+        raise InputError(f"--truth and --prediction are both {quoted(truth.column)}.")
+    labels |= first_labels(source, truth.column) | first_labels(source, column_of(prediction))
+    return LabelColumns(
+        truth=truth,
+        prediction=prediction,
+        indicators=indicators,
+        labels=labels | {rules.rename.get(label, label) for label in labels},
+        told_as_prediction=told_as_prediction,
+        named_as_prediction=named_as_prediction,
+        free=without(free, [truth.column]),
+    )

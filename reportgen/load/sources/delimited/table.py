@@ -1,0 +1,154 @@
+"""The table inside a delimited file, as a Source."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import pyarrow as pa
+import pyarrow.csv
+
+from reportgen.errors import InputError
+from reportgen.load.notes import NO_NOTES, Notes, note
+from reportgen.load.sources.decoding import Utf8File
+from reportgen.load.sources.delimited.header import column_names, header_place
+from reportgen.load.sources.delimited.records import Record, filled_width, read_records
+from reportgen.load.sources.delimited.separator import find_separator
+from reportgen.load.sources.delimited.totals import totals_offset
+from reportgen.load.sources.options import OpenOptions
+from reportgen.load.sources.source import Source, sample_rows
+
+_NO_HEADER = Record(line=0, end=0, cells=[""])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Delimited(Source):
+    """The table's rows lie between the offsets `start` and `stop`."""
+
+    file: pa.NativeFile
+    separator: str
+    start: int
+    stop: int
+    mean_line_length: int
+    has_quotes: bool
+    suits_arrow: bool
+
+    def grid(self) -> Iterator[list[str]]:
+        return (record.cells for record in read_records(self.file, self.name, self.separator))
+
+    def locate(self, row: int) -> str:
+        record = next(islice(self._rows(), row, None))
+        return f"line {record.line:,}"
+
+    def batches(self, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
+        rows_done = 0
+        if self.suits_arrow and self.start < self.stop:
+            try:
+                for batch in self._arrow_batches(columns):
+                    rows_done += batch.num_rows
+                    yield batch
+                return
+            except pa.ArrowInvalid:
+                pass  # Arrow takes rows of one width only. The csv module carries on, and can name a faulty line.
+        yield from self._python_batches(columns, rows_done)
+
+    def _arrow_batches(self, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
+        block_size = min(max(1 << 20, 2000 * self.mean_line_length), 1 << 24)
+        yield from pyarrow.csv.open_csv(
+            self.file.get_stream(self.start, self.stop - self.start),
+            pyarrow.csv.ReadOptions(column_names=list(self.sample), block_size=block_size),
+            pyarrow.csv.ParseOptions(delimiter=self.separator, newlines_in_values=self.has_quotes),
+            pyarrow.csv.ConvertOptions(
+                include_columns=columns, column_types=dict.fromkeys(columns, pa.string()), check_utf8=False
+            ),
+        )
+
+    def _python_batches(self, columns: Sequence[str], first_row: int) -> Iterator[pa.RecordBatch]:
+        places = {name: place for place, name in enumerate(self.sample)}
+        rows = (record.cells for record in islice(self._rows(), first_row, None))
+        while block := list(islice(rows, 1 + 500_000 // len(places))):
+            yield pa.record_batch(
+                {name: pa.array([row[places[name]] for row in block], pa.string()) for name in columns}
+            )
+
+    def _rows(self) -> Iterator[Record]:
+        width = len(self.sample)
+        for record in read_records(self.file, self.name, self.separator):
+            if not self.start < record.end <= self.stop:
+                continue
+            if filled_width(record.cells) <= width <= len(record.cells):
+                yield record
+            elif any(record.cells):
+                raise self._wrong_width(record)
+
+    def _wrong_width(self, record: Record) -> InputError:
+        fields = "1 field" if len(record.cells) == 1 else f"{len(record.cells)} fields"
+        if len(record.cells) < len(self.sample):
+            advice = "If the file is still being written, try again when it is complete."
+        else:
+            advice = f"A value that holds {self.separator!r} needs quotes. Or set --separator."
+        return InputError(
+            f"{self.name}, line {record.line:,} has {fields} where the header has {len(self.sample)}. {advice}"
+        )
+
+
+def _first_records(file: pa.NativeFile, name: str, separator: str) -> list[Record]:
+    head = []
+    for record in read_records(file, name, separator):
+        if any(record.cells):
+            head.append(record)
+        if len(head) > sample_rows(len(record.cells)):
+            break
+    if not head:
+        raise InputError(f"{name} is empty.")
+    return head
+
+
+def _sample(names: list[str], header: Record, body: list[Record]) -> dict[str, list[str]]:
+    rows = [record.cells for record in body if record.cells != header.cells]
+    padded = [row + [""] * (len(names) - len(row)) for row in rows]
+    return {name: [row[place] for row in padded] for place, name in enumerate(names)}
+
+
+def _layout_notes(title_rows: int | None, has_totals: bool) -> Notes:
+    notes = NO_NOTES
+    if title_rows is None:
+        notes += note("no_header")
+    elif title_rows:
+        notes += note("title_rows", rows=title_rows)
+    if has_totals:
+        notes += note("totals_row")
+    return notes
+
+
+def _suits_arrow(text: Utf8File, separator: str, names: list[str], body: list[Record]) -> bool:
+    """Arrow does not notice an open quote, and takes a quote after padding for part of the value."""
+    pads_quotes = re.search(re.escape(separator.encode()) + rb' +"', text.file.read_at(65_536, 0))
+    has_other_width = bool(body) and len(body[0].cells) != len(names)
+    return text.quotes % 2 == 0 and not pads_quotes and not has_other_width
+
+
+def open_delimited(text: Utf8File, name: str, options: OpenOptions) -> Delimited:
+    separator = find_separator(text.file, name, options)
+    head = _first_records(text.file, name, separator)
+    place = header_place(head, options.clues)
+    header = _NO_HEADER if place is None else head[place]
+    under_header = head if place is None else head[place + 1 :]
+    totals = totals_offset(text.file, separator, under_header)
+    stop = totals or text.file.size()
+    body = [record for record in under_header if record.end <= stop]
+    names = column_names(header.cells, body)
+    return Delimited(
+        name=name,
+        sample=_sample(names, header, body),
+        notes=_layout_notes(place, bool(totals)),
+        decimal_comma=separator == ";",
+        expected_rows=stop * len(head) // head[-1].end,
+        file=text.file,
+        separator=separator,
+        start=header.end,
+        stop=stop,
+        mean_line_length=head[-1].end // len(head),
+        has_quotes=text.quotes > 0,
+        suits_arrow=_suits_arrow(text, separator, names, body),
+    )

@@ -1,0 +1,41 @@
+"""What scores mean, and the predictions that follow from them."""
+
+import numpy as np
+import pytest
+
+import reportgen
+from tests.support import of_text
+
+
+def test_given_predictions_are_kept_unless_told_otherwise():
+    text = "y_true,y_pred,score\n1,1,.3\n0,0,.1\n"
+    assert [of_text(text, threshold=0.5, **own).metrics["recall"].value for own in ({}, {"prediction": "none"})] == [
+        1,
+        0,
+    ]
+
+
+def test_a_scale_that_is_no_probability_gives_ranking_until_there_is_a_threshold():
+    text = "y_true,score\n0,50\n0,60\n1,55\n1,70\n"
+    assert set(of_text(text).metrics) == {"roc_auc", "average_precision"}
+    assert of_text(text, threshold=55).matrix.cells == [("0", "0", 1), ("0", "1", 1), ("1", "1", 2)]
+
+
+def test_a_score_of_unknown_direction_is_left_out():
+    result = of_text("y_true,y_pred,credit_score\n1,1,500\n0,0,400\n0,0,700\n")
+    assert result.scores is None and "scores_left_out" in [note.id for note in result.reading.notes]
+
+
+def test_confidence_among_many_classes_gives_calibration_alone():
+    result = of_text("y_true,y_pred,confidence\na,a,.95\nb,b,.95\nc,a,.55\nc,c,.55\n")
+    assert result.metrics["ece"].value == pytest.approx(0.05) and "roc_auc" not in result.metrics
+
+
+def test_rows_without_a_score_leave_only_the_score_sections():
+    result = of_text("y_true,y_pred,prob_1\n1,1,.9\n0,0,.2\n1,0,NA\n0,0,\n")
+    assert (result.cases, result.scores.cases, result.metrics["roc_auc"].value) == (4, 2, 1)
+
+
+def test_a_32_bit_score_reaches_the_threshold_that_it_was_rounded_from():
+    report = reportgen.evaluate(y_true=[1, 0], y_score=np.float32([0.7, 0.6]), threshold=0.7)
+    assert report.metrics["accuracy"].value == 1

@@ -1,0 +1,34 @@
+"""Which rows are judged, and the account of the rest."""
+
+import pytest
+
+from tests.support import of_text
+
+
+def test_every_row_is_accounted_for():
+    reading = of_text(
+        "id,y_true,y_pred,w\n1,1,1,1\n2,,1,1\n3,1,,1\n4,,,1\n5,0,0,0\n,,,\n", weight="w", blank="skip"
+    ).reading
+    assert (reading.read, reading.left_out) == (
+        5,
+        {"zero_weight": 1, "no_truth": 1, "no_prediction": 1, "no_labels": 1},
+    )
+
+
+@pytest.mark.parametrize(
+    ("column", "first", "later", "judged"),
+    [
+        ("part", "Training set", "Test set", 2),
+        ("is_training", "True", "False", 2),
+        ("status", "valid", "invalid", 2002),
+    ],
+)
+def test_an_evident_split_is_found_and_a_lookalike_is_not(column, first, later, judged):
+    text = f"y_true,y_pred,prob_1,{column}\n" + f"1,1,,{first}\n" * 2000 + f"1,1,.9,{later}\n0,0,.1,{later}\n"
+    result = of_text(text)
+    assert (result.cases, result.metrics["roc_auc"].value) == (judged, 1)
+
+
+def test_a_split_column_that_starts_blank_is_still_found():
+    assert of_text("y_true,y_pred,split\n" + "1,1,\n" * 2000 + "1,0,test\n0,0,train\n").cases == 1
+    assert of_text("y_true,y_pred,split\n1,1,\n0,0,\n").cases == 2
