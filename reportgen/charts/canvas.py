@@ -1,37 +1,33 @@
-"""The frame and axes that all charts share, and turning one into bytes."""
+"""The frame and axes that all charts share. Sizes are in inches."""
 
-import io
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable, Sequence
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedFormatter
+from numpy.typing import NDArray
 
-from reportgen.charts.style import house_style
-from reportgen.core.result import Evaluation
+from reportgen.charts.inputs import Ranged
 
-HALF, WIDE = 3.35, 6.85
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """What a chart is drawn from."""
-
-    result: Evaluation
-    words: Mapping[str, Any]
-
-    @property
-    def accent(self) -> str:
-        return self.result.style.accent
+HALF_WIDTH = 3.35
+FULL_WIDTH = 6.85
+HEIGHT = 2.2
+MARGIN_BELOW, MARGIN_ABOVE, MARGIN_RIGHT = 0.42, 0.1, 0.2
+X_NAME_BELOW, Y_NAME_LEFT = 0.24, 0.39
 
 
-def canvas(width: float = HALF, height: float = 2.2, left: float = 0.55) -> tuple[Figure, Axes]:
-    """Fixed margins, in inches: a layout engine would more than double the time."""
+def canvas(width: float = HALF_WIDTH, height: float = HEIGHT, left: float = 0.55) -> tuple[Figure, Axes]:
+    """Fixed margins: a layout engine would more than double the time."""
     figure = Figure((width, height))
-    return figure, figure.add_axes((left / width, 0.42 / height, 1 - (left + 0.2) / width, 1 - 0.52 / height))
+    across, up = 1 - (left + MARGIN_RIGHT) / width, 1 - (MARGIN_BELOW + MARGIN_ABOVE) / height
+    return figure, figure.add_axes((left / width, MARGIN_BELOW / height, across, up))
+
+
+def values_and_ends(figures: Sequence[Ranged]) -> NDArray[np.float64]:
+    """Three rows: the values, the low ends and the high ends. None becomes NaN, which matplotlib leaves out."""
+    return np.array(figures, float).T
 
 
 def label_ticks(axis: Axis, ticks: Sequence[float], labels: Iterable[str]) -> None:
@@ -40,32 +36,29 @@ def label_ticks(axis: Axis, ticks: Sequence[float], labels: Iterable[str]) -> No
     axis.set_major_formatter(FixedFormatter(list(labels)))
 
 
-def percent_axis(axes: Axes, which: str, label: str = "", top: float = 1.0) -> None:
-    axis, ticks = getattr(axes, f"{which}axis"), [0, top / 2, top]
-    label_ticks(axis, ticks, [f"{100 * tick:g}%" for tick in ticks])
-    getattr(axes, f"set_{which}lim")(-0.02 * top, 1.03 * top)
-    name_axis(axes, which, label)
-
-
-def name_axis(axes: Axes, which: str, label: str) -> None:
+def name_x(axes: Axes, name: str) -> None:
     """Placed by hand, which spares measuring every tick label."""
-    axis, box = getattr(axes, f"{which}axis"), axes.bbox
-    axis.set_label_text(label)
-    dots = axes.figure.dpi
-    axis.set_label_coords(*((0.5, -0.24 * dots / box.height) if which == "x" else (-0.39 * dots / box.width, 0.5)))
+    axes.xaxis.set_label_text(name)
+    axes.xaxis.set_label_coords(0.5, -X_NAME_BELOW * axes.figure.dpi / axes.bbox.height)
 
 
-def round_top(value: float) -> float:
-    return next(top for top in (0.002, 0.01, 0.02, 0.04, 0.1, 0.2, 0.4, 0.6, 0.8, 1.0) if value <= top or top == 1)
+def name_y(axes: Axes, name: str) -> None:
+    axes.yaxis.set_label_text(name)
+    axes.yaxis.set_label_coords(-Y_NAME_LEFT * axes.figure.dpi / axes.bbox.width, 0.5)
 
 
-def picture(draw: Callable[[Sheet], Figure], sheet: Sheet, kind: str) -> bytes:
-    buffer = io.BytesIO()
-    with house_style():
-        blank = dict.fromkeys(("Date", "Creator", "Format", "Type") if kind == "svg" else ("Software",))
-        draw(sheet).savefig(buffer, format=kind, dpi=200 if kind == "png" else 72, metadata=blank)
-    if kind == "png":
-        return buffer.getvalue()
-    svg = buffer.getvalue()
-    # Text is measured in the font that matplotlib ships, and shown in the page's own.
-    return svg[svg.index(b"<svg") :].replace(b"'DejaVu Sans'", b"Inter, 'Noto Sans', Arial, 'DejaVu Sans'")
+def _percent_ticks(axis: Axis, top: float) -> None:
+    ticks = [0, top / 2, top]
+    label_ticks(axis, ticks, [f"{100 * tick:g}%" for tick in ticks])
+
+
+def percent_x(axes: Axes, name: str) -> None:
+    _percent_ticks(axes.xaxis, 1.0)
+    axes.set_xlim(-0.02, 1.03)
+    name_x(axes, name)
+
+
+def percent_y(axes: Axes, name: str = "", top: float = 1.0) -> None:
+    _percent_ticks(axes.yaxis, top)
+    axes.set_ylim(-0.02 * top, 1.03 * top)
+    name_y(axes, name)

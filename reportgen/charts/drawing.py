@@ -1,20 +1,46 @@
-"""Draws charts by name."""
+"""Draws each chart, and turns it into bytes."""
 
-from collections.abc import Iterable, Mapping
+import io
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from reportgen.charts import labels, scores
-from reportgen.charts.canvas import Sheet, picture
-from reportgen.core.result import Evaluation
+from matplotlib.figure import Figure
 
-CHARTS = {
-    chart.__name__: chart
-    for chart in (
-        *(labels.skill, labels.overview, labels.class_spread, labels.trend),
-        *(scores.roc, scores.precision_recall, scores.gain, scores.distribution, scores.trade_off, scores.reliability),
-    )
+from reportgen.charts import inputs, labels, scores
+from reportgen.charts.inputs import Chart
+from reportgen.charts.style import house_style
+
+PAINTERS: dict[type, Callable[[Any, str], Figure]] = {
+    inputs.Skill: labels.skill,
+    inputs.Overview: labels.overview,
+    inputs.ClassSpread: labels.class_spread,
+    inputs.Trend: labels.trend,
+    inputs.Curves: scores.curves,
+    inputs.Distribution: scores.distribution,
+    inputs.TradeOff: scores.trade_off,
+    inputs.Reliability: scores.reliability,
 }
 
 
-def draw(result: Evaluation, names: Iterable[str], words: Mapping[str, Any], kind: str) -> dict[str, bytes]:
-    return {name: picture(CHARTS[name], Sheet(result, words), kind) for name in names}
+def _png(figure: Figure) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format="png", dpi=200, metadata={"Software": None})
+    return buffer.getvalue()
+
+
+def _svg(figure: Figure) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format="svg", dpi=72, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    svg = buffer.getvalue()
+    # Text is measured in the font that matplotlib ships, and shown in the page's own.
+    return svg[svg.index(b"<svg") :].replace(b"'DejaVu Sans'", b"Inter, 'Noto Sans', Arial, 'DejaVu Sans'")
+
+
+def _picture(chart: Chart, accent: str, kind: str) -> bytes:
+    with house_style():
+        figure = PAINTERS[type(chart)](chart, accent)
+        return _png(figure) if kind == "png" else _svg(figure)
+
+
+def draw(charts: Mapping[str, Chart], accent: str, kind: str) -> dict[str, bytes]:
+    return {name: _picture(chart, accent, kind) for name, chart in charts.items()}

@@ -1,70 +1,81 @@
 """Charts of predicted labels, and of the trend over releases."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
-from reportgen.charts.canvas import HALF, WIDE, Sheet, canvas, label_ticks, name_axis, percent_axis
+from reportgen.charts.canvas import FULL_WIDTH, HEIGHT, canvas, label_ticks, name_x, name_y, percent_x, values_and_ends
+from reportgen.charts.inputs import ClassSpread, Overview, Skill, Trend, TrendPanel
 from reportgen.charts.style import GRID, INK, MUTED, RIGHT, WRONG
 
+OVERVIEW_HEIGHT = 2.9
 
-def skill(sheet: Sheet) -> Figure:
-    names: dict[str, str] = sheet.words["skill"]
-    figure, axes = canvas(WIDE * 0.7, 0.55 + 0.22 * len(names), left=1.35)
-    estimates, rows = [sheet.result.metrics[metric] for metric in names], range(len(names))
-    value, low, high, no_skill = np.array([(e.value, e.low, e.high, e.no_skill) for e in estimates], float).T
+
+def skill(chart: Skill, accent: str) -> Figure:
+    rows = range(len(chart.names))
+    figure, axes = canvas(FULL_WIDTH * 0.7, 0.55 + 0.22 * len(rows), left=1.35)
+    values, lows, highs = values_and_ends(chart.figures)
     axes.hlines(rows, 0, 1, color=GRID, linewidth=0.6)
-    axes.hlines(rows, low, high, color=sheet.accent, linewidth=5, alpha=0.3)
-    axes.plot(value, rows, "o", color=sheet.accent, markersize=5)
-    axes.plot(no_skill, rows, "|", color=INK, markersize=10, markeredgewidth=1.2)
-    label_ticks(axes.yaxis, rows, names.values())
+    axes.hlines(rows, lows, highs, color=accent, linewidth=5, alpha=0.3)
+    axes.plot(values, rows, "o", color=accent, markersize=5)
+    axes.plot(np.array(chart.no_skill, float), rows, "|", color=INK, markersize=10, markeredgewidth=1.2)
+    label_ticks(axes.yaxis, rows, chart.names)
     axes.tick_params(axis="y", labelcolor=INK)
-    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.set_ylim(len(rows) - 0.5, -0.5)
     axes.spines["left"].set_visible(False)
-    percent_axis(axes, "x", sheet.words["higher_is_better"])
+    percent_x(axes, chart.x_name)
     return figure
 
 
-def overview(sheet: Sheet) -> Figure:
-    shares = np.array(sheet.result.overview)
-    figure, axes = canvas(HALF, 2.9)
+def _shaded(shares: NDArray[np.float64]) -> NDArray[np.uint8]:
+    """Green on the diagonal and red elsewhere. Mistakes are spread thin, so they are shaded against the worst."""
     on_diagonal = np.eye(len(shares), dtype=bool)
-    # Mistakes are spread thin, so they are shaded against the worst of them.
-    depth = np.sqrt(np.where(on_diagonal, shares, shares / max(shares[~on_diagonal].max(), 1e-9)))[..., None]
-    colours = 1 - depth * (1 - np.where(on_diagonal[..., None], to_rgb(RIGHT), to_rgb(WRONG)))
-    classes = len(sheet.result.classes)
-    pixels = (255 * colours).astype(np.uint8).repeat(4, 0).repeat(4, 1)  # Viewers blur an image with few pixels.
-    axes.imshow(pixels, extent=(0.5, classes + 0.5, classes + 0.5, 0.5), interpolation="none", aspect="auto")
-    for which, words in (("x", "answered_class"), ("y", "true_class")):
-        label_ticks(getattr(axes, f"{which}axis"), [1, classes], ["1", f"{classes:,}"])
-        name_axis(axes, which, sheet.words[words])
+    worst_mistake = max(shares[~on_diagonal].max(), 1e-9)
+    depth = np.sqrt(np.where(on_diagonal, shares, shares / worst_mistake))[..., None]
+    full_colours = np.where(on_diagonal[..., None], to_rgb(RIGHT), to_rgb(WRONG))
+    return np.asarray(255 * (1 - depth * (1 - full_colours))).astype(np.uint8)
+
+
+def overview(chart: Overview, accent: str) -> Figure:
+    figure, axes = canvas(height=OVERVIEW_HEIGHT)
+    pixels = _shaded(np.array(chart.shares)).repeat(4, 0).repeat(4, 1)  # Viewers blur an image with few pixels.
+    far_edge = chart.classes + 0.5
+    axes.imshow(pixels, extent=(0.5, far_edge, far_edge, 0.5), interpolation="none", aspect="auto")
+    for axis in (axes.xaxis, axes.yaxis):
+        label_ticks(axis, [1, chart.classes], ["1", f"{chart.classes:,}"])
+    name_x(axes, chart.x_name)
+    name_y(axes, chart.y_name)
     return figure
 
 
-def class_spread(sheet: Sheet) -> Figure:
-    recalls = [own["recall"].value for own in sheet.result.per_class.values() if own["recall"].value is not None]
-    figure, axes = canvas(HALF, 2.9 if sheet.result.overview else 2.2)
-    axes.stairs(*np.histogram(recalls, np.linspace(0, 1, 11)), fill=True, color=sheet.accent)
+def class_spread(chart: ClassSpread, accent: str) -> Figure:
+    figure, axes = canvas(height=OVERVIEW_HEIGHT if chart.is_beside_overview else HEIGHT)
+    axes.stairs(*np.histogram(chart.recalls, np.linspace(0, 1, 11)), fill=True, color=accent)
     axes.locator_params(axis="y", nbins=4, integer=True)
-    percent_axis(axes, "x", sheet.words["recall"])
-    name_axis(axes, "y", sheet.words["classes"])
+    percent_x(axes, chart.x_name)
+    name_y(axes, chart.y_name)
     return figure
 
 
-def trend(sheet: Sheet) -> Figure:
-    releases, names = sheet.result.trend, sheet.words["trend"]
-    figure, places = Figure((WIDE, 1.7)), range(1, len(releases) + 1)
-    for column, (metric, name) in enumerate(names.items()):
-        axes = figure.add_axes(((column + 0.27) / len(names), 0.25, 0.68 / len(names), 0.6))
-        estimates = [release.metrics.get(metric) for release in releases]
-        value, low, high = np.array([(e.value, e.low, e.high) if e else (None,) * 3 for e in estimates], float).T
-        axes.vlines(places, low, high, color=sheet.accent, linewidth=4, alpha=0.3)
-        axes.plot(places, value, "o-", color=sheet.accent, markersize=3.5, linewidth=1)
-        axes.set_xticks(places[:: 1 + len(releases) // 7])
-        axes.set_xlim(0.5, len(releases) + 0.5)
-        axes.locator_params(axis="y", nbins=3)
-        if metric not in sheet.words["decimals"]:
-            axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.4g}%")
-        axes.set_title(name, fontsize=8, color=INK, y=1.0)
-        axes.set_xlabel(sheet.words["release"], color=MUTED)
+def trend(chart: Trend, accent: str) -> Figure:
+    figure = Figure((FULL_WIDTH, 1.7))
+    for place, panel in enumerate(chart.panels):
+        axes = figure.add_axes(((place + 0.27) / len(chart.panels), 0.25, 0.68 / len(chart.panels), 0.6))
+        _trend_panel(axes, panel, accent)
+        axes.set_xlabel(chart.x_name, color=MUTED)
     return figure
+
+
+def _trend_panel(axes: Axes, panel: TrendPanel, accent: str) -> None:
+    releases = range(1, len(panel.figures) + 1)
+    values, lows, highs = values_and_ends(panel.figures)
+    axes.vlines(releases, lows, highs, color=accent, linewidth=4, alpha=0.3)
+    axes.plot(releases, values, "o-", color=accent, markersize=3.5, linewidth=1)
+    axes.set_xticks(releases[:: 1 + len(releases) // 7])
+    axes.set_xlim(0.5, len(releases) + 0.5)
+    axes.locator_params(axis="y", nbins=3)
+    if panel.is_percentage:
+        axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.4g}%")
+    axes.set_title(panel.name, fontsize=8, color=INK, y=1.0)

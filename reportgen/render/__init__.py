@@ -1,1 +1,1 @@
-"""An Evaluation in, documents out: one file for each format. No statistics, and the sentences are in templates/."""
+"""The document model in, files out. Each format has one file, which only writes: it selects and words nothing."""

@@ -1,8 +1,16 @@
 """Shades of the accent colour."""
 
+LUMINANCE_SHARES = (0.2126, 0.7152, 0.0722)
+LIGHTEST_TEXT = 0.16
+"""A relative luminance that keeps a contrast of 4.5 to 1 on white."""
+
 
 def _channels(colour: str) -> list[int]:
     return list(bytes.fromhex(colour[1:]))
+
+
+def _luminance(channels: list[int]) -> float:
+    return float(sum(share * (channel / 255) ** 2.2 for share, channel in zip(LUMINANCE_SHARES, channels, strict=True)))
 
 
 def tint(colour: str, strength: float) -> str:
@@ -10,11 +18,8 @@ def tint(colour: str, strength: float) -> str:
 
 
 def legible(colour: str) -> str:
-    """Darkened until text in it has a contrast of 4.5 to 1 on white."""
+    """Darkened until text in it can be read on white."""
     channels = _channels(colour)
-    while (
-        sum(share * (channel / 255) ** 2.2 for share, channel in zip((0.2126, 0.7152, 0.0722), channels, strict=True))
-        > 0.16
-    ):
+    while _luminance(channels) > LIGHTEST_TEXT:
         channels = [channel * 9 // 10 for channel in channels]
     return "#" + bytes(channels).hex()

@@ -1,82 +1,116 @@
 """Makes each output once, and only the parts that it needs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-import msgspec
-
+from reportgen.charts.inputs import Chart
 from reportgen.core.result import Evaluation
-from reportgen.render import html, pdf, tables, text
-from reportgen.render.environment import blaming
-from reportgen.render.view import View
-from reportgen.render.withholding import without_hidden_sections
+from reportgen.document import limits
+from reportgen.document.charts import charts_of
+from reportgen.document.contents import attached_tables
+from reportgen.document.context import Context
+from reportgen.document.model.summary import Summary
+from reportgen.document.report import page_one_alone, whole_document
+from reportgen.document.summary.digest import digest
+from reportgen.document.summary.overview import summarise
+from reportgen.document.withholding import without_hidden_sections
+from reportgen.document.words.wording import Wording
+from reportgen.render import html, json, markdown, overrides, pdf, tables, terminal
+from reportgen.render.environment import environment, explaining_template_errors
+from reportgen.render.layouts import Layouts
 
-Drawer = Callable[[Evaluation, list[str], dict[str, Any], str], Callable[[], dict[str, bytes]]]
-"""Starts drawing charts, and returns the function that waits for them."""
+Pictures = dict[str, bytes]
+Drawer = Callable[[Mapping[str, Chart], str, str], Callable[[], Pictures]]
+"""Starts drawing charts in an accent colour and a format, and returns the function that waits for them."""
 
 
-def draw_here(result: Evaluation, names: list[str], words: dict[str, Any], kind: str) -> Callable[[], dict[str, bytes]]:
-    def drawn() -> dict[str, bytes]:
+def draw_here(charts: Mapping[str, Chart], accent: str, kind: str) -> Callable[[], Pictures]:
+    def drawn() -> Pictures:
         from reportgen.charts.drawing import draw
 
-        return draw(result, names, words, kind)
+        return draw(charts, accent, kind)
 
     return drawn
 
 
-def _encoded(result: Evaluation) -> bytes:
-    return msgspec.json.encode(result) + b"\n"
-
-
 class Documents:
     def __init__(self, result: Evaluation, templates: str | None = None, drawer: Drawer = draw_here) -> None:
-        self._result, self._templates, self._drawer = result, templates, drawer
-        self._pictures: dict[str, dict[str, bytes]] = {}
+        self._result = result
+        self._templates = templates
+        self._drawer = drawer
+        self._pictures: dict[str, Pictures] = {}
 
     @cached_property
-    def _view(self) -> View:
-        return View(without_hidden_sections(self._result), self._templates)
+    def _context(self) -> Context:
+        sandbox = environment(self._templates)
+        if self._templates:
+            overrides.refuse_unused(self._templates)
+        shown = without_hidden_sections(self._result)
+        return Context(shown, Wording(shown, sandbox))
+
+    @cached_property
+    def _layouts(self) -> Layouts:
+        return Layouts(self._context.result, self._templates)
+
+    @cached_property
+    def _summary(self) -> Summary:
+        return summarise(self._context)
 
     @cached_property
     def _attached(self) -> dict[str, bytes]:
-        return tables.attached(self._view.result, self._view.sections)
+        return tables.csv_files(self._context.result, attached_tables(self._context.result))
 
-    def _start_charts(self, kind: str) -> Callable[[], dict[str, bytes]]:
-        if kind in self._pictures or not self._view.charts:
-            return lambda: self._pictures.get(kind, {})
-        wait = self._drawer(self._view.result, self._view.charts, self._view.chart_words(), kind)
+    def _start_charts(self, kind: str) -> Callable[[], Pictures]:
+        if kind in self._pictures:
+            return lambda: self._pictures[kind]
+        charts = charts_of(self._context)
+        if not charts:
+            return dict
+        wait = self._drawer(charts, self._result.style.accent, kind)
         return lambda: self._pictures.setdefault(kind, wait())
 
-    def charts(self, kind: str) -> dict[str, bytes]:
-        with blaming(self._templates):
+    def _room_on_paper(self, context: Context) -> limits.Room:
+        """The most that leaves the summary on one page."""
+        *roomier, tightest = limits.ROOMS_ON_PAPER
+        for room in roomier:
+            if pdf.fits_one_page(self._layouts, page_one_alone(context, self._summary, room)):
+                return room
+        return tightest
+
+    def charts(self, kind: str) -> Pictures:
+        with explaining_template_errors(self._templates):
             return self._start_charts(kind)()
 
     def json(self) -> bytes:
         """The whole result, whichever sections are hidden."""
-        return _encoded(self._result)
+        return json.encoded(self._result)
 
     def html(self) -> bytes:
-        with blaming(self._templates):
-            charts, attached = self._start_charts("svg"), self._attached
-            return html.page(self._view, charts(), attached).encode()
+        with explaining_template_errors(self._templates):
+            wait_for_charts = self._start_charts("svg")
+            document = whole_document(self._context, self._summary, limits.ROOM_ON_SCREEN)
+            attached = self._attached
+            return html.page(self._layouts, document, wait_for_charts(), attached, on_paper=False).encode()
 
     def pdf(self) -> bytes:
-        with blaming(self._templates):
-            charts = self._start_charts("svg")
-            squeeze, attached = pdf.fitting_squeeze(self._view), self._attached
-            return pdf.pdf(self._view, charts(), attached, _encoded(self._view.result), squeeze)
+        with explaining_template_errors(self._templates):
+            wait_for_charts = self._start_charts("svg")
+            context = replace(self._context, on_paper=True)
+            document = whole_document(context, self._summary, self._room_on_paper(context))
+            attached = {pdf.RESULT_NAME: json.encoded(context.result), **self._attached}
+            return pdf.pdf(self._layouts, document, wait_for_charts(), attached)
 
     def md(self) -> bytes:
-        with blaming(self._templates):
-            return text.markdown(self._view).encode()
+        with explaining_template_errors(self._templates):
+            return markdown.markdown(self._layouts, self._context, self._summary).encode()
 
     def terminal(self) -> str:
-        with blaming(self._templates):
-            return text.terminal(self._view)
+        with explaining_template_errors(self._templates):
+            return terminal.terminal(self._layouts, self._context, self._summary)
 
     def digest(self) -> dict[str, Any]:
         """The words and figures that a batch's index and JUnit file show for this report."""
-        with blaming(self._templates):
-            digest: dict[str, Any] = msgspec.json.decode(self._view.render("batch/digest.json"))
-            return digest
+        with explaining_template_errors(self._templates):
+            return digest(self._context, self._summary)

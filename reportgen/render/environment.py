@@ -1,25 +1,26 @@
 """The sandboxed Jinja environment, with the user's templates ahead of ours."""
 
 import contextlib
-import html
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
 import jinja2
 from jinja2.bccache import Bucket
+from jinja2.ext import Extension
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
+from reportgen.document.model.text import CONTROL as CONTROL
+from reportgen.document.words import numbers
 from reportgen.errors import InputError
-from reportgen.render import colours, figures
+from reportgen.render import filters
 from reportgen.version import __version__
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 TEMPLATES = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
-CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-"""Control codes, marks that reorder text, and all else that XML 1.0 forbids."""
+WORDING_FOLDERS = ("words/", "metrics/", "findings/")
+"""All that a language consists of. The other templates are layouts."""
 
 
 class _Cache(jinja2.FileSystemBytecodeCache):
@@ -30,28 +31,16 @@ class _Cache(jinja2.FileSystemBytecodeCache):
             super().dump_bytecode(bucket)
 
 
-def _prose(text: str) -> Markup:
-    """The user's Markdown. Raw HTML stays text, images are not fetched, and headings rank below the report's."""
-    from markdown_it import MarkdownIt
+class _LineBreakIsSpace(Extension):
+    """Layouts drop the line break after a tag. In wording, that would run two sentences together."""
 
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
-    return Markup(re.sub(r"<h\d>(.*?)</h\d>", r"<p><strong>\1</strong></p>", parser.render(CONTROL.sub("", text))))
-
-
-def plain(markup: object) -> str:
-    """A template's HTML as one line of text."""
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", CONTROL.sub("", str(Markup.escape(markup))))).split())
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return source.replace("\n", " \n") if name and name.startswith(WORDING_FOLDERS) else source
 
 
-def _markdown(markup: object) -> str:
-    """A template's HTML as one line of Markdown, in which users' text stays text."""
-    pieces = re.split(r"</?strong>", str(Markup.escape(markup)))
-    # Some sites take @name and #1 for mentions and links.
-    escaped = (
-        re.sub(r"([\\`*_\[\]<>|~$&#@!]|:(?=//)|(?<=www)\.)", r"\\\1", plain(Markup(f"x{piece}x"))[1:-1])
-        for piece in pieces
-    )
-    return " ".join("**".join(escaped).split())
+def _trimmed(value: object) -> object:
+    """So that a macro can have lines of its own and still be followed by a full stop."""
+    return value.strip() if isinstance(value, Markup) else value
 
 
 @lru_cache(maxsize=8)
@@ -64,24 +53,20 @@ def environment(overrides: str | None = None) -> jinja2.Environment:
         cache = None
     sandbox = ImmutableSandboxedEnvironment(
         loader=jinja2.FileSystemLoader([overrides, TEMPLATES] if overrides else TEMPLATES),
-        autoescape=jinja2.select_autoescape(disabled_extensions=["toml"], default=True),
+        autoescape=jinja2.select_autoescape(disabled_extensions=["toml", "md", "txt"], default=True),
         undefined=jinja2.StrictUndefined,
         bytecode_cache=cache,
         trim_blocks=True,
         lstrip_blocks=True,
+        extensions=[_LineBreakIsSpace],
+        finalize=_trimmed,
     )
-    sandbox.filters |= figures.FILTERS | {
-        "prose": _prose,
-        "plain": plain,
-        "markdown": _markdown,
-        "tint": colours.tint,
-        "legible": colours.legible,
-    }
+    sandbox.filters |= numbers.FILTERS | filters.FILTERS
     return sandbox
 
 
 @contextlib.contextmanager
-def blaming(overrides: str | None) -> Iterator[None]:
+def explaining_template_errors(overrides: str | None) -> Iterator[None]:
     """With templates of the user's own, a failure while rendering is most likely theirs."""
     try:
         yield
@@ -90,3 +75,6 @@ def blaming(overrides: str | None) -> Iterator[None]:
             raise
         place = f" ({error.name}, line {error.lineno})" if isinstance(error, jinja2.TemplateSyntaxError) else ""
         raise InputError(f"A template in {overrides} failed{place}: {type(error).__name__}: {error}.") from None
+
+
+blaming = explaining_template_errors

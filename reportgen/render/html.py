@@ -3,28 +3,23 @@
 import base64
 from collections.abc import Mapping
 
-from reportgen.render.environment import CONTROL
-from reportgen.render.view import View
+from reportgen.document.model.blocks import Document
+from reportgen.render.layouts import Layouts
+from reportgen.render.overrides import replaced_sections
 
 
-def data_url(kind: str, content: bytes) -> str:
-    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+def _data_urls(media_type: str, files: Mapping[str, bytes]) -> dict[str, str]:
+    return {name: f"data:{media_type};base64,{base64.b64encode(content).decode()}" for name, content in files.items()}
 
 
 def page(
-    view: View,
-    charts: Mapping[str, bytes],
-    attached: Mapping[str, bytes],
-    squeeze: int | None = None,
-    whole: bool = True,
+    layouts: Layouts, document: Document, charts: Mapping[str, bytes], downloads: Mapping[str, bytes], on_paper: bool
 ) -> str:
-    """`squeeze` is None on screen. On paper it counts up until the summary fits its page."""
-    text = view.render(
+    return layouts.fill(
         "report.html",
-        pictures={name: data_url("image/svg+xml", svg) for name, svg in charts.items()},
-        attached={name: data_url("text/csv", table) if squeeze is None else None for name, table in attached.items()},
-        on_paper=squeeze is not None,
-        squeeze=squeeze,
-        whole=whole,
+        document=document,
+        pictures=_data_urls("image/svg+xml", charts),
+        downloads=_data_urls("text/csv", downloads),
+        replaced=replaced_sections(layouts.overrides),
+        on_paper=on_paper,
     )
-    return CONTROL.sub("", text)

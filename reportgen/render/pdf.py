@@ -10,14 +10,37 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+from reportgen.document.model.blocks import Document
 from reportgen.errors import InputError
 from reportgen.render.html import page
+from reportgen.render.layouts import Layouts
 from reportgen.render.typesetter import Complaint, engine, typesetting
-from reportgen.render.view import View
 
 RESULT_NAME = "result.json"
-MOST_SQUEEZE = 5
+EMOJI = range(0x1F000, 0x1FB00)
 log = logging.getLogger("reportgen")
+
+
+def fits_one_page(layouts: Layouts, document: Document) -> bool:
+    html, css = page(layouts, document, {}, {}, on_paper=True), _stylesheet(layouts)
+    with typesetting():
+        return len(_laid_out(html, css).pages) == 1
+
+
+def pdf(layouts: Layouts, document: Document, charts: Mapping[str, bytes], attached: Mapping[str, bytes]) -> bytes:
+    html = page(layouts, document, charts, {}, on_paper=True)
+    content, complaints = _written(layouts, html, attached, document.date)
+    lacking = _letters_without_a_font(complaints)
+    if lacking:
+        _warn_of_missing_font(lacking)
+        html = html.translate({ord(letter): _code(letter) for letter in lacking})
+        content, complaints = _written(layouts, html, attached, document.date)
+    _pass_on(complaints)
+    return content
+
+
+def _stylesheet(layouts: Layouts) -> str:
+    return layouts.fill("report.css") + layouts.fill("print.css")
 
 
 def _fetcher() -> Any:
@@ -40,65 +63,61 @@ def _laid_out(html: str, css: str) -> Any:
     return source.render(font_config=fonts, stylesheets=[sheet])
 
 
-def stylesheet(view: View) -> str:
-    return view.render("report.css") + view.render("print.css")
-
-
-def fitting_squeeze(view: View) -> int:
-    """How much of the summary must move on for it to fill exactly one page."""
-    css = stylesheet(view)
-    with typesetting():
-        fits = (n for n in range(MOST_SQUEEZE) if len(_laid_out(page(view, {}, {}, n, whole=False), css).pages) == 1)
-        return next(fits, MOST_SQUEEZE)
-
-
-def _font_advice(letters: list[str]) -> str:
-    names = " ".join(unicodedata.name(letter, "") for letter in letters)
-    if re.search("CJK|HIRAGANA|KATAKANA|HANGUL", names):
-        return "fonts-noto-cjk"
-    return (
-        "fonts-noto-color-emoji" if any(0x1F000 <= ord(letter) < 0x1FB00 for letter in letters) else "fonts-noto-core"
+def _attachment(name: str, content: bytes, date: datetime.date) -> Any:
+    """Dated by the report, so that the same result gives the same bytes."""
+    midnight = datetime.datetime.combine(date, datetime.time(), datetime.UTC)
+    return engine().Attachment(
+        file_obj=io.BytesIO(content),
+        name=name,
+        description=name,
+        created=midnight,
+        modified=midnight,
+        relationship="Data",
     )
 
 
-def _written(view: View, html: str, files: Mapping[str, bytes]) -> tuple[bytes, list[Complaint]]:
-    result = view.result
-    midnight = datetime.datetime.combine(result.about.date, datetime.time(), datetime.UTC)
+def _written(
+    layouts: Layouts, html: str, attached: Mapping[str, bytes], date: datetime.date
+) -> tuple[bytes, list[Complaint]]:
+    css, variant = _stylesheet(layouts), f"pdf/{layouts.result.style.pdf}"
+    identifier = hashlib.sha256(html.encode()).hexdigest()[:32].encode()
     with typesetting() as complaints:
-        document = _laid_out(html, stylesheet(view))
-        document.metadata.attachments = [
-            engine().Attachment(
-                file_obj=io.BytesIO(content),
-                name=name,
-                description=name,
-                created=midnight,
-                modified=midnight,
-                relationship="Data",
-            )
-            for name, content in files.items()
-        ]
-        identifier = hashlib.sha256(html.encode()).hexdigest()[:32].encode()
-        return document.write_pdf(pdf_variant=f"pdf/{result.style.pdf}", pdf_identifier=identifier), complaints
+        pages = _laid_out(html, css)
+        pages.metadata.attachments = [_attachment(name, content, date) for name, content in attached.items()]
+        return pages.write_pdf(pdf_variant=variant, pdf_identifier=identifier), complaints
 
 
-def pdf(view: View, charts: Mapping[str, bytes], tables: Mapping[str, bytes], stored: bytes, squeeze: int) -> bytes:
-    html, files = page(view, charts, tables, squeeze), {RESULT_NAME: stored, **tables}
-    content, complaints = _written(view, html, files)
-    points = (re.findall(r"\(U\+([0-9A-F]+)\)", message) for _, message in complaints if message.startswith(".notdef"))
-    if lacking := sorted({chr(int(point, 16)) for found in points for point in found}):
-        codes = {ord(letter): f"[U+{ord(letter):04X}]" for letter in lacking}
-        log.warning(
-            "No installed font has %s, so the PDF shows codes such as %s there. "
-            "Install a font that does (on Debian or Ubuntu: %s).",
-            " ".join(lacking[:8]),
-            codes[ord(lacking[0])],
-            _font_advice(lacking),
-        )
-        content, complaints = _written(view, html.translate(codes), files)
-    for level, logged in complaints:
-        message = re.sub(r"data:[^\s'\"]{40,}", "data:...", logged)
-        if level >= logging.ERROR:
+def _letters_without_a_font(complaints: list[Complaint]) -> list[str]:
+    messages = " ".join(complaint.message for complaint in complaints if complaint.message.startswith(".notdef"))
+    return sorted({chr(int(code, 16)) for code in re.findall(r"\(U\+([0-9A-F]+)\)", messages)})
+
+
+def _code(letter: str) -> str:
+    return f"[U+{ord(letter):04X}]"
+
+
+def _font_package(letters: list[str]) -> str:
+    names = " ".join(unicodedata.name(letter, "") for letter in letters)
+    if re.search("CJK|HIRAGANA|KATAKANA|HANGUL", names):
+        return "fonts-noto-cjk"
+    if any(ord(letter) in EMOJI for letter in letters):
+        return "fonts-noto-color-emoji"
+    return "fonts-noto-core"
+
+
+def _warn_of_missing_font(letters: list[str]) -> None:
+    log.warning(
+        "No installed font has %s, so the PDF shows codes such as %s there. "
+        "Install a font that does (on Debian or Ubuntu: %s).",
+        " ".join(letters[:8]),
+        _code(letters[0]),
+        _font_package(letters),
+    )
+
+
+def _pass_on(complaints: list[Complaint]) -> None:
+    for complaint in complaints:
+        message = re.sub(r"data:[^\s'\"]{40,}", "data:...", complaint.message)
+        if complaint.level >= logging.ERROR:
             raise InputError(f"The PDF would be incomplete: {message}. Check the logo and any templates of your own.")
-        if level >= logging.WARNING:
-            log.warning("In the PDF: %s", message)
-    return content
+        log.warning("In the PDF: %s", message)

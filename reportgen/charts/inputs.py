@@ -1,0 +1,92 @@
+"""All that each kind of chart is drawn from. This file needs no matplotlib, so another process can do the drawing."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+
+class Ranged(NamedTuple):
+    """A figure and its likely range. What is None is not drawn."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+
+
+class Skill(Struct, frozen=True):
+    names: list[str]
+    figures: list[Ranged]
+    no_skill: list[float | None]
+    x_name: str
+
+
+class Overview(Struct, frozen=True):
+    """A confusion matrix in which neighbouring classes may share a square."""
+
+    shares: list[list[float]]
+    classes: int
+    x_name: str
+    y_name: str
+
+
+class ClassSpread(Struct, frozen=True):
+    recalls: list[float]
+    is_beside_overview: bool
+    x_name: str
+    y_name: str
+
+
+class TrendPanel(Struct, frozen=True):
+    name: str
+    figures: list[Ranged]
+    is_percentage: bool
+
+
+class Trend(Struct, frozen=True):
+    panels: list[TrendPanel]
+    x_name: str
+
+
+class Line(Struct, frozen=True):
+    across: list[float]
+    up: list[float]
+    working_point: tuple[float | None, float | None] | None
+    """Where the model's own answers lie."""
+    base_rate: float
+
+
+class Curves(Struct, frozen=True):
+    lines: list[Line]
+    is_of_precision: bool
+    """Precision moves in steps, and guessing keeps it at the base rate. Elsewhere, guessing is the diagonal."""
+    is_one_question: bool
+    """Its one line needs no legend, so it can have the accent colour."""
+    x_name: str
+    y_name: str
+
+
+class Distribution(Struct, frozen=True):
+    edges: list[float]
+    positives: list[float]
+    negatives: list[float]
+    threshold: float | None
+    x_name: str
+    y_name: str
+
+
+class TradeOff(Struct, frozen=True):
+    thresholds: list[float]
+    series: list[list[float]]
+    threshold: float | None
+    x_name: str
+
+
+class Reliability(Struct, frozen=True):
+    stated: list[float]
+    happened: list[Ranged]
+    counts: list[str]
+    x_name: str
+    y_name: str
+
+
+Chart = Skill | Overview | ClassSpread | Trend | Curves | Distribution | TradeOff | Reliability

@@ -1,0 +1,47 @@
+"""Which sections a report has, and which tables it carries as files."""
+
+from reportgen.core.result import Evaluation
+from reportgen.document import limits
+
+
+def section_names(result: Evaluation) -> list[str]:
+    """In order, those after page one that the input supports and the settings allow."""
+    has_score_charts = result.scores and (result.scores.curves or result.scores.calibration)
+    is_supported = {
+        "matrix": result.overall,
+        "metrics": True,
+        "classes": result.overall and len(result.classes) > 1,
+        "scores": any((result.costs, result.prevalence, has_score_charts)),
+        "comparison": result.comparison or result.trend,
+        "weaknesses": any((result.slices, result.examples, result.training, result.folds)),
+        "about": result.about.texts.keys() - {"recommendation"},
+        "appendix": True,
+    }
+    allowed = result.style.sections or is_supported
+    return [name for name in is_supported if is_supported[name] and name in allowed]
+
+
+def has_too_many_classes(result: Evaluation) -> bool:
+    return len(result.classes) > limits.CLASSES
+
+
+def has_too_many_groups(result: Evaluation) -> bool:
+    columns = len(result.slices)
+    is_cut = any(len(groups) > limits.groups_a_column(columns) for groups in result.slices.values())
+    return is_cut or columns > limits.GROUP_COLUMNS
+
+
+def has_too_many_examples(result: Evaluation) -> bool:
+    return len(result.examples) > limits.EXAMPLES
+
+
+def attached_tables(result: Evaluation) -> list[str]:
+    """The tables that a section shows and is too short to print whole."""
+    sections = section_names(result)
+    is_attached = {
+        "classes": "classes" in sections and has_too_many_classes(result),
+        "matrix": "matrix" in sections and has_too_many_classes(result),
+        "slices": "weaknesses" in sections and has_too_many_groups(result),
+        "examples": "weaknesses" in sections and has_too_many_examples(result),
+    }
+    return [table for table in is_attached if is_attached[table]]

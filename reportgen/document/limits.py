@@ -1,0 +1,86 @@
+"""How much a report prints, and the sizes at which it changes how. A table that a limit cuts is attached whole."""
+
+import sys
+
+from msgspec import Struct
+
+
+class Room(Struct, frozen=True):
+    """What page one has room for."""
+
+    findings: int
+    detailed_findings: int
+    criteria: int
+    recommendation_characters: int
+    is_tight: bool = True
+
+
+ROOM_ON_SCREEN = Room(sys.maxsize, sys.maxsize, sys.maxsize, sys.maxsize, is_tight=False)
+ROOMS_ON_PAPER = (
+    Room(5, 5, 6, 900, is_tight=False),
+    Room(4, 3, 6, 600),
+    Room(3, 2, 5, 500),
+    Room(3, 1, 4, 400),
+    Room(3, 0, 2, 250),
+    Room(2, 0, 0, 0),
+)
+"""Tried in turn until page one fits."""
+CHARACTERS_A_PARAGRAPH_BREAK = 60
+
+# Page one
+TILES = 4
+QUESTION_CHARACTERS_IN_TWO_LINES = 47
+QUESTION_CHARACTERS_IN_THREE_LINES = 72
+LARGE_ANSWER_CHARACTERS = 9
+GLANCE_CLASSES = 5
+FINDINGS_OR_CRITERIA_BESIDE_GLANCE = 3
+
+# Users' text, in characters
+LABEL = 44
+COLUMN_NAME = 24
+VERSION = 24
+MODEL_NAME = 80
+FILE_NAME = 80
+TITLE = 120
+FOOTER = 120
+TITLE_IN_FOOTER = 80
+EXAMPLE_CELL = 120
+EXAMPLE_ROW = 240
+
+# Lists in a sentence
+NAMES_IN_A_SENTENCE = 3
+CLASSES_IN_AN_EXAMPLE = 6
+
+# Classes
+CLASSES = 20
+WEAKEST_OF_MANY_CLASSES = 15
+WHOLE_COUNT_IN_CLASS_TABLE = 10**7
+
+# The matrix
+ROOMY_GRID_CLASSES = 7
+MEDIUM_GRID_CLASSES = 12
+GRID_HEADING_CHARACTERS = 75
+WHOLE_COUNT_IN_GRID = {5: 10**11, 10: 10**7, CLASSES: 10**4}
+"""For a grid of up to so many classes, the total from which counts are abbreviated."""
+SMALLEST_SHARE_IN_DENSE_GRID = 0.01
+SHADE_ABOVE_SHARE = (0.1, 0.5)
+CLASSES_WITHOUT_CONFUSION_LIST = 4
+CONFUSIONS = 5
+CONFUSIONS_WITHOUT_GRID = 10
+
+# Groups, changes and examples
+GROUPS = 36
+GROUP_COLUMNS = 9
+GROUP_METRICS = 2
+GROUP_SCALES = (0.05, 0.1, 0.2, 0.5, 1.0)
+LEAST_RATE_TO_ZOOM_ON = 0.02
+WEAK_GROUPS = 5
+MOVERS = 8
+EXAMPLES = 12
+
+# A batch's index
+FINDINGS_IN_INDEX = 2
+
+
+def groups_a_column(columns: int) -> int:
+    return GROUPS // min(columns, GROUP_COLUMNS)

@@ -1,0 +1,94 @@
+"""Each table of the report, whole and unrounded, under the names that the result JSON uses."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+from msgspec.structs import asdict
+
+from reportgen.core.result import Evaluation
+
+Record = dict[str, Any]
+
+
+def _by_metric(figures: Mapping[str, Any], **keys: Any) -> Iterator[Record]:
+    for metric_id, figure in figures.items():
+        yield {**keys, "metric": metric_id, **asdict(figure)}
+
+
+def _classes(result: Evaluation) -> Iterator[Record]:
+    for label, estimates in result.per_class.items():
+        record: Record = {"class": label, "name": result.about.names.get(label, label)}
+        if result.overall:
+            record |= asdict(result.counts[label])
+        for metric_id, estimate in estimates.items():
+            for suffix, value in (("", estimate.value), ("_low", estimate.low), ("_high", estimate.high)):
+                record[metric_id + suffix] = None if value is None else round(value, 6)
+        yield record
+
+
+def _matrix(result: Evaluation) -> Iterator[Record]:
+    for truth, prediction, count in result.matrix.cells:
+        yield {"truth": truth, "prediction": prediction, "count": count}
+
+
+def _calibration(result: Evaluation) -> Iterator[Record]:
+    for band in result.scores.calibration if result.scores else []:
+        yield {"cases": band.cases, "said": band.said, **asdict(band.happened)}
+
+
+def _costs(result: Evaluation) -> Iterator[Record]:
+    if result.costs:
+        yield {"policy": "model", "cost": result.costs.total}
+        for label, cost in result.costs.always.items():
+            yield {"policy": f"always {label}", "cost": cost}
+
+
+def _class_changes(result: Evaluation) -> Iterator[Record]:
+    if result.comparison:
+        for label, changes in result.comparison.per_class.items():
+            yield from _by_metric(changes, label=label)
+
+
+def _slice_changes(result: Evaluation) -> Iterator[Record]:
+    if result.comparison:
+        for column, groups in result.comparison.slices.items():
+            for value, changes in groups.items():
+                yield from _by_metric(changes, column=column, group=value)
+
+
+def _slices(result: Evaluation) -> Iterator[Record]:
+    folds = {"fold": result.folds.groups} if result.folds else {}
+    for column, groups in (result.slices | folds).items():
+        for value, group in groups.items():
+            yield from _by_metric(group.metrics, column=column, group=value, cases=group.cases)
+
+
+def _trend(result: Evaluation) -> Iterator[Record]:
+    for release in result.trend:
+        yield from _by_metric(release.metrics, version=release.version, date=release.date)
+
+
+def _examples(result: Evaluation) -> Iterator[Record]:
+    for example in result.examples:
+        shown = {f"shown {column}": cell for column, cell in example.shown.items()}
+        yield {"truth": example.truth, "prediction": example.prediction, "score": example.confidence, **shown}
+
+
+TABLES: dict[str, Callable[[Evaluation], Iterable[Record]]] = {
+    "metrics": lambda result: _by_metric(result.metrics),
+    "classes": _classes,
+    "matrix": _matrix,
+    "label_pairs": lambda result: map(asdict, result.label_pairs),
+    "thresholds": lambda result: map(asdict, result.scores.thresholds if result.scores else []),
+    "calibration": _calibration,
+    "costs": _costs,
+    "gates": lambda result: map(asdict, result.gates),
+    "comparison": lambda result: _by_metric(result.comparison.metrics if result.comparison else {}),
+    "class_changes": _class_changes,
+    "slice_changes": _slice_changes,
+    "slices": _slices,
+    "weaknesses": lambda result: map(asdict, result.weak_groups + result.segments),
+    "training": lambda result: _by_metric(result.training.gaps if result.training else {}),
+    "trend": _trend,
+    "examples": _examples,
+}

@@ -1,0 +1,1 @@
+"""One builder for each section: a Context in, a Section of blocks out."""

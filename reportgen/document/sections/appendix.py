@@ -1,0 +1,91 @@
+"""The appendix: every row accounted for, the methods, a glossary, and the inputs."""
+
+from reportgen.core.result import InputFile
+from reportgen.core.review import judgements
+from reportgen.document import limits
+from reportgen.document.context import Context
+from reportgen.document.model.blocks import (
+    Block,
+    Bullets,
+    Definition,
+    Glossary,
+    Heading,
+    InputLine,
+    Paragraph,
+    Provenance,
+    Section,
+    SmallPrint,
+)
+from reportgen.document.model.text import Text
+from reportgen.document.words.names import short
+from reportgen.document.words.phrasebook import Phrasebook
+
+
+def build(context: Context) -> Section:
+    result, say = context.result, context.phrases("sections/appendix")
+    reading = result.reading
+    unscored = judgements.unscored_cases(result)
+    rows = say("rows", read=reading.read, judged=result.cases, left_out=reading.left_out, unscored=unscored)
+    blocks: list[Block] = [Heading(say("rows_title")), Paragraph(rows)]
+    if reading.notes:
+        blocks += [Heading(say("notes_title")), Bullets(tuple(map(context.wording.note, reading.notes)))]
+    methods = (say("intervals"), *_methods_for_answers(context, say), *_other_methods(context, say))
+    blocks += [Heading(say("methods_title")), Bullets(methods)]
+    blocks += [Heading(say("glossary_title")), _glossary(context, say)]
+    blocks += [Heading(say("inputs_title")), _provenance(context, say)]
+    return Section("appendix", say("title"), (SmallPrint(tuple(blocks)),))
+
+
+def _methods_for_answers(context: Context, say: Phrasebook) -> list[Text]:
+    result = context.result
+    if not result.overall:
+        return []
+    methods = [say("label_methods", averages_over_truth=result.averages_over == "truth")]
+    if result.averages_over_every_answer:
+        metrics = map(context.metric, result.averages_over_every_answer)
+        figures = [(metric.term, metric.figure(result.averages_over_every_answer[metric.id])) for metric in metrics]
+        methods.append(say("scikit_learn_averages", figures=figures, has_unanswered=bool(result.overall.unanswered)))
+    if result.overall.unanswered:
+        methods.append(say("unanswered_method"))
+    return methods
+
+
+def _other_methods(context: Context, say: Phrasebook) -> list[Text]:
+    result, methods = context.result, []
+    if result.scores:
+        methods.append(say("score_methods", has_calibration="ece" in result.metrics))
+    if result.reading.weighted:
+        methods.append(say("weight_method"))
+    if result.comparison:
+        methods.append(say("change_methods", is_paired=result.comparison.paired))
+    if result.slices and result.overall:
+        methods.append(say("group_method"))
+    return methods
+
+
+def _glossary(context: Context, say: Phrasebook) -> Glossary:
+    result, scores = context.result, context.result.scores
+    is_used = {
+        "positive": result.positive,
+        "miss": result.overall,
+        "false_alarm": result.overall,
+        "likely_range": True,
+        "no_skill": True,
+        "threshold": scores and scores.curves,
+        "points": result.comparison or result.training or "ece" in result.metrics,
+        "exploratory": result.segments or (scores and scores.thresholds),
+        "within_noise": result.gates,
+    }
+    terms = [term for term in is_used if is_used[term]]
+    return Glossary(tuple(Definition(say.pick("terms", term), say(f"meaning_of_{term}")) for term in terms))
+
+
+def _input_line(say: Phrasebook, file: InputFile) -> InputLine:
+    name = short(file.name or "", limits.FILE_NAME)
+    return InputLine(say("input", role=file.role, name=name, has_checksum=bool(file.sha256)), file.sha256)
+
+
+def _provenance(context: Context, say: Phrasebook) -> Provenance:
+    result = context.result
+    versions = say("versions", libraries=result.about.versions, result_format=result.format, on_paper=context.on_paper)
+    return Provenance(tuple(_input_line(say, file) for file in result.reading.inputs), versions)

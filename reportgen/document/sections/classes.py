@@ -1,0 +1,85 @@
+"""Class by class, and the averages over the classes."""
+
+from reportgen.core.metrics.catalogue import metric_named
+from reportgen.core.result import Evaluation
+from reportgen.core.review import judgements
+from reportgen.document import limits, parts
+from reportgen.document.context import Context
+from reportgen.document.model.blocks import Heading, KeptTogether, Paragraph, Section
+from reportgen.document.model.tables import Column, Number, Plot, Row, RowName, Table, Words
+from reportgen.document.model.text import EMPTY, literal
+from reportgen.document.words import numbers
+from reportgen.document.words.phrasebook import Phrasebook
+
+FIRST_AVERAGED = ("recall", "precision", "f1")
+
+
+def build(context: Context) -> Section:
+    say, weakest = context.phrases("sections/classes"), context.result.weakest
+    if len(weakest) > limits.CLASSES:
+        shown = weakest[: limits.WEAKEST_OF_MANY_CLASSES]
+        file = parts.attachment(context, "classes")
+        introduction = say("introduction_to_some", shown=len(shown), total=len(weakest), file=file)
+    else:
+        shown, introduction = weakest, say("introduction")
+    blocks = (Paragraph(introduction), _class_table(context, say, shown), _averages(context, say))
+    return Section("classes", say("title"), blocks)
+
+
+def _count_cell(count: float) -> Number:
+    if count >= limits.WHOLE_COUNT_IN_CLASS_TABLE:
+        return Number(literal(numbers.brief(count)))
+    return parts.count_cell(count)
+
+
+def _class_table(context: Context, say: Phrasebook, labels: list[str]) -> Table:
+    result = context.result
+    has_ranking = not context.task.is_yes_or_no and labels and "roc_auc" in result.per_class[labels[0]]
+    metric_ids = ("recall", "precision", "roc_auc", "f1") if has_ranking else ("recall", "precision", "f1")
+
+    def row(label: str) -> Row:
+        counts, estimates = result.counts[label], result.per_class[label]
+        return Row(
+            (
+                RowName(context.names.of_class(label)),
+                *map(_count_cell, (counts.tp, counts.fn, counts.fp)),
+                *(parts.estimate_cell(context, estimates.get(metric_id), metric_id) for metric_id in metric_ids),
+                Plot(parts.bar(estimates["f1"], "f1")),
+            )
+        )
+
+    columns = (
+        *say.columns("class"),
+        *say.columns("found", "missed", "false_alarms", kind="number"),
+        *(Column(context.metric(metric_id).title, "number") for metric_id in metric_ids),
+        Column(EMPTY, "plot", context.wording.common("scale", top=1)),
+    )
+    return Table(say("caption"), columns, tuple(map(row, labels)), "classes")
+
+
+def _averages_by_kind(result: Evaluation) -> dict[str, dict[str, str]]:
+    """For each kind of average, the id of that average of each base metric."""
+    averages: dict[str, dict[str, str]] = {}
+    for metric in map(metric_named, result.metrics):
+        if metric.average and metric.base:
+            averages.setdefault(metric.average, {})[metric.base.id] = metric.id
+    return averages
+
+
+def _averages(context: Context, say: Phrasebook) -> KeptTogether:
+    result = context.result
+    averages = _averages_by_kind(result)
+    bases = list(dict.fromkeys([*FIRST_AVERAGED, *(base for by_base in averages.values() for base in by_base)]))
+
+    def row(kind: str, by_base: dict[str, str]) -> Row:
+        meaning = context.metric(next(iter(by_base.values()))).say("meaning")
+        estimates = {base: result.metrics[metric_id] for base, metric_id in by_base.items()}
+        cells = (parts.estimate_cell(context, estimates.get(base), base) for base in bases)
+        return Row((Words(say("average", kind=kind, meaning=meaning)), *cells))
+
+    columns = (*say.columns("average"), *(Column(context.metric(base).title, "number") for base in bases))
+    table = Table(say("averages_caption"), columns, tuple(row(*average) for average in averages.items()))
+    lacks_range = result.metrics["macro_f1"].why == "small_classes"
+    reason = context.wording.reason("small_classes") if lacks_range else EMPTY
+    note = say("averages_note", averaging=judgements.averaging(result), why_no_range=reason)
+    return KeptTogether((Heading(say("averages_title")), table, Paragraph(note, "note")))

@@ -1,0 +1,135 @@
+"""What each number means: a card for each headline figure, a table of the others, and the model beside no skill."""
+
+from msgspec.structs import replace
+
+from reportgen.core.metrics.catalogue import metric_named
+from reportgen.core.result import Estimate
+from reportgen.core.review import judgements
+from reportgen.document import parts
+from reportgen.document.charts import skill_metrics
+from reportgen.document.context import Context
+from reportgen.document.model.blocks import Block, Card, Heading, KeyCell, Paragraph, Section, Workings
+from reportgen.document.model.tables import Explanation, Row, RowName, Table
+from reportgen.document.model.text import EMPTY, Text, joined
+from reportgen.document.words.metrics import MetricWords
+from reportgen.document.words.phrasebook import Phrasebook
+
+KEY_LAYOUT = (("TP", "FN"), ("FP", "TN"))
+
+
+def build(context: Context) -> Section:
+    result, say = context.result, context.phrases("sections/metrics")
+    on_cards = _metrics_on_cards(context)
+    others = [name for name in result.metrics if name not in on_cards and _belongs_in_table(context, name)]
+    blocks = (
+        Paragraph(say("introduction", has_answers=bool(result.overall))),
+        *(_card(context, say, metric_id) for metric_id in on_cards),
+        *_other_figures(context, say, others),
+        *_missing_figures(context, say, others),
+        *_skill_chart(context, say),
+    )
+    return Section("metrics", say("title"), blocks)
+
+
+def _metrics_on_cards(context: Context) -> list[str]:
+    """Readers of a two-class report look for accuracy, even where page one does without it."""
+    result = context.result
+    if context.task.is_yes_or_no and "accuracy" in result.metrics and "accuracy" not in result.headline:
+        return [*result.headline, "accuracy"]
+    return result.headline
+
+
+def _belongs_in_table(context: Context, metric_id: str) -> bool:
+    """Averages and restated figures have tables of their own, and a rate of no answers is news only above 0."""
+    left_out = [] if context.result.metrics[metric_id].value else ["no_answer_rate"]
+    explained_nowhere_else = [] if context.task.is_yes_or_no else ["macro_f_beta"]
+    is_derived = metric_named(metric_id).base is not None
+    return metric_id in explained_nowhere_else or not (is_derived or metric_id in left_out)
+
+
+def _card(context: Context, say: Phrasebook, metric_id: str) -> Card:
+    metric, estimate = context.metric(metric_id), context.result.metrics[metric_id]
+    if estimate.value is None:
+        answer, workings = say("no_figure", reason=context.wording.reason(estimate.why)), None
+    else:
+        answer = joined(metric.say("answer"), _no_skill(say, metric, estimate))
+        workings = _workings(context, say, metric, estimate)
+    return Card(
+        title=metric.title,
+        other_name=say("also_called", name=metric.optional("other_name")),
+        question=metric.question,
+        answer=answer,
+        advice=metric.say("advice"),
+        workings=workings,
+    )
+
+
+def _no_skill(say: Phrasebook, metric: MetricWords, estimate: Estimate) -> Text:
+    if estimate.no_skill is None:
+        return EMPTY
+    return metric.optional("no_skill") or say("no_skill", figure=metric.figure(estimate.no_skill))
+
+
+def _workings(context: Context, say: Phrasebook, metric: MetricWords, estimate: Estimate) -> Workings:
+    fraction = metric.fraction()
+    has_key = metric.has("key") and not context.task.picks_one_of_many
+    return Workings(
+        value=metric.figure(estimate.value),
+        likely_range=say("likely", span=metric.likely_range(estimate), reason=context.wording.reason(estimate.why)),
+        bar=parts.bar(estimate, metric.id, marks_no_skill=True),
+        key=_key(say, metric) if has_key else (),
+        fraction=fraction,
+        formula=EMPTY if fraction else metric.say("formula"),
+    )
+
+
+def _key(say: Phrasebook, metric: MetricWords) -> tuple[tuple[KeyCell, ...], ...]:
+    roles = metric.entry("key")
+    return tuple(tuple(KeyCell(say.pick("boxes", box), roles.get(box, "")) for box in row) for row in KEY_LAYOUT)
+
+
+def _other_figures(context: Context, say: Phrasebook, metric_ids: list[str]) -> list[Block]:
+    estimates = context.result.metrics
+    rows = tuple(_figure_row(context, say, name) for name in metric_ids if estimates[name].value is not None)
+    if not rows:
+        return []
+    columns = (*say.columns("figure", "meaning"), *say.columns("result", "no_skill", kind="number"))
+    return [Heading(say("others_title")), Table(say("others_title"), columns, rows, "rows")]
+
+
+def _figure_row(context: Context, say: Phrasebook, metric_id: str) -> Row:
+    metric, estimate = context.metric(metric_id), context.result.metrics[metric_id]
+    fraction = metric.fraction()
+    formula = say("fraction_in_a_line", fraction=fraction) if fraction else metric.say("formula")
+    note = say("formula_and_advice", formula=formula, advice=metric.say("advice"))
+    return Row(
+        (
+            RowName(metric.title),
+            Explanation(metric.question, metric.say("answer"), note),
+            parts.estimate_cell(context, estimate, metric_id),
+            parts.figure_cell(estimate.no_skill, metric_id),
+        )
+    )
+
+
+def _missing_figures(context: Context, say: Phrasebook, metric_ids: list[str]) -> list[Block]:
+    estimates = context.result.metrics
+    missing = [
+        (context.metric(metric_id).term, context.wording.reason(estimates[metric_id].why))
+        for metric_id in metric_ids
+        if estimates[metric_id].value is None
+    ]
+    return [Paragraph(say("missing_figures", missing=missing), "note")] if missing else []
+
+
+def _skill_chart(context: Context, say: Phrasebook) -> list[Block]:
+    result = context.result
+    drawn = skill_metrics(result)
+    if not drawn:
+        return []
+    if len(drawn) == 1 or judgements.has_finding(result, "no_skill"):
+        heading = say("skill_heading")
+    else:
+        ahead = sum(judgements.is_clearly_ahead_of_no_skill(result.metrics[metric_id]) for metric_id in drawn)
+        heading = say("ahead_heading", ahead=ahead, total=len(drawn))
+    return [replace(parts.figure(context, "skill", heading, say("skill_caption")), width="medium")]

@@ -1,0 +1,168 @@
+"""Scores and thresholds: the curves, calibration, thresholds to consider, costs, and figures at another prevalence."""
+
+from reportgen.core.metrics.catalogue import metric_named
+from reportgen.core.result import Costs, ScoreAnalysis, Threshold
+from reportgen.core.review import judgements
+from reportgen.document import parts
+from reportgen.document.context import Context
+from reportgen.document.model.blocks import Block, Figure, Heading, KeptTogether, Paragraph, Section, SideBySide
+from reportgen.document.model.tables import Badge, Column, Fill, Number, Row, RowName, Table, Words
+from reportgen.document.model.text import EMPTY, Text
+from reportgen.document.words import numbers
+from reportgen.document.words.phrasebook import Phrasebook
+
+
+def build(context: Context) -> Section:
+    result, say = context.result, context.phrases("sections/scores")
+    scores = result.scores
+    blocks: list[Block] = []
+    if scores and scores.curves:
+        curves = _yes_or_no_curves if context.task.is_yes_or_no else _curves_by_class
+        blocks += curves(context, say, scores)
+    if scores:
+        blocks += _gain_and_calibration(context, say, scores)
+    if scores and scores.thresholds:
+        blocks.append(_thresholds(context, say, scores.thresholds))
+    if result.costs:
+        blocks.append(_costs(context, result.costs))
+    if result.prevalence:
+        blocks.append(_at_prevalence(context, result.prevalence))
+    return Section("scores", say("title", has_scores=bool(scores)), tuple(blocks))
+
+
+def _yes_or_no_curves(context: Context, say: Phrasebook, scores: ScoreAnalysis) -> list[Block]:
+    result = context.result
+    auc, precision = result.metrics["roc_auc"], result.metrics["average_precision"]
+    has_dot = bool(result.overall)
+    roc = parts.figure(
+        context, "roc", say("roc_heading", share_in_order=auc.value), say("roc_caption", has_dot=has_dot)
+    )
+    precision_recall = parts.figure(
+        context,
+        "precision_recall",
+        say("precision_heading", average=precision.value),
+        say("precision_caption", guessing=precision.no_skill, has_dot=has_dot),
+    )
+    distribution = parts.figure(
+        context,
+        "distribution",
+        say("distribution_heading", tendency=judgements.score_tendency(result)),
+        say("distribution_caption", has_threshold=result.threshold is not None),
+    )
+    best = next(threshold for threshold in scores.thresholds if threshold.purpose == "best_f1")
+    legend = [context.metric(metric_id).term for metric_id in ("recall", "precision", "f1")]
+    trade_off = parts.figure(
+        context, "trade_off", say("trade_off_heading", best=best), say("trade_off_caption"), legend
+    )
+    introduction = say("introduction", scored=scores.cases, some_lack_scores=judgements.unscored_cases(result) > 0)
+    return [Paragraph(introduction), SideBySide((roc, precision_recall)), SideBySide((distribution, trade_off))]
+
+
+def _curves_by_class(context: Context, say: Phrasebook, scores: ScoreAnalysis) -> list[Block]:
+    result = context.result
+    legend = [context.names.of_class(label) for label in scores.curves]
+    roc_heading = say("class_roc_heading", share_in_order=result.metrics["roc_auc"].value)
+    precision_heading = say("class_precision_heading", average=result.metrics["average_precision"].value)
+    figures = (
+        parts.figure(context, "roc", roc_heading, say("class_roc_caption"), legend),
+        parts.figure(context, "precision_recall", precision_heading, say("class_precision_caption"), legend),
+    )
+    introduction = say("class_introduction", drawn=len(legend), has_every_class=len(legend) == len(result.classes))
+    return [Paragraph(introduction), SideBySide(figures)]
+
+
+def _gain_and_calibration(context: Context, say: Phrasebook, scores: ScoreAnalysis) -> list[Block]:
+    figures = []
+    if scores.histogram:
+        heading = say("gain_heading", share_found=scores.top_tenth_finds)
+        figures.append(parts.figure(context, "gain", heading, say("gain_caption")))
+    if scores.calibration:
+        figures.append(_reliability(context, say))
+    return [SideBySide(tuple(figures), anchor="calibration")] if figures else []
+
+
+def _reliability(context: Context, say: Phrasebook) -> Figure:
+    calibration = judgements.calibration(context.result)
+    error = context.metric("ece").difference(context.result.metrics["ece"].value or 0)
+    heading = say("reliability_heading", error=error, is_clearly_off=calibration == "clearly_off")
+    caption = say("reliability_caption", could_be_chance=calibration == "within_chance")
+    return parts.figure(context, "reliability", heading, caption)
+
+
+def _thresholds(context: Context, say: Phrasebook, thresholds: list[Threshold]) -> KeptTogether:
+    has_costs = bool(context.result.costs)
+
+    def row(threshold: Threshold) -> Row:
+        cells = [
+            Number(say("threshold", value=threshold.threshold, is_current=threshold.purpose == "current")),
+            *map(parts.count_cell, (threshold.found, threshold.missed, threshold.false_alarms)),
+            *map(parts.share_cell, (threshold.recall, threshold.precision, threshold.f1)),
+        ]
+        if has_costs:
+            cells.append(parts.count_cell(threshold.cost or 0))
+        return Row((RowName(say("aim", purpose=threshold.purpose, target=threshold.target)), *cells))
+
+    figures = ["threshold", "found", "missed", "false_alarms", "recall", "precision", "f1"]
+    if has_costs:
+        figures.append("cost")
+    columns = (*say.columns("aim"), *say.columns(*figures, kind="number"))
+    reaches_precision = any(threshold.purpose == "precision" for threshold in thresholds)
+    return KeptTogether(
+        (
+            Heading(say("thresholds_title"), Badge("note", context.wording.common("exploratory"))),
+            Table(say("thresholds_caption"), columns, tuple(map(row, thresholds))),
+            Paragraph(say("thresholds_note", reaches_precision=reaches_precision), "note"),
+        )
+    )
+
+
+def _costs(context: Context, costs: Costs) -> KeptTogether:
+    result, say = context.result, context.phrases("sections/costs")
+    dearest = max(costs.total, *costs.always.values()) or 1
+
+    def row(policy: Text, cost: float) -> Row:
+        return Row((RowName(policy), parts.count_cell(cost), Fill(cost / dearest)))
+
+    rows = [row(say("this_model"), costs.total)]
+    rows += [row(say("fixed_policy", label=label), cost) for label, cost in costs.always.items()]
+    columns = (*say.columns("policy"), *say.columns("cost", kind="number"), Column(EMPTY, "wide_plot", say("scale")))
+    cheapest = judgements.cheapest_fixed_answer(costs)
+    heading = say("title", total=costs.total, fixed_total=costs.always[cheapest], fixed_answer=cheapest)
+    has_unanswered = bool(result.overall and result.overall.unanswered)
+    explanation = say(
+        "explanation", prices=_prices(context, say, costs), has_unanswered=has_unanswered, each=costs.per_case
+    )
+    return KeptTogether((Heading(heading), Paragraph(explanation), Table(say("caption"), columns, tuple(rows))))
+
+
+def _prices(context: Context, say: Phrasebook, costs: Costs) -> Text:
+    if costs.miss is None or context.result.positive is None:
+        return say("prices_from_settings")
+    counts = context.result.counts[context.result.positive]
+    return say("two_prices", costs=costs, misses=counts.fn, false_alarms=counts.fp + counts.others_unanswered)
+
+
+def _at_prevalence(context: Context, prevalence: float) -> KeptTogether:
+    result, say = context.result, context.phrases("sections/costs")
+    assert result.overall and result.positive is not None
+
+    def row(base_id: str, restated_id: str) -> Row:
+        cells = (parts.estimate_cell(context, result.metrics[name], name) for name in (base_id, restated_id))
+        return Row((Words(say("prevalence_row", metric=context.metric(base_id))), *cells))
+
+    metrics = map(metric_named, result.metrics)
+    rows = tuple(row(metric.base.id, metric.id) for metric in metrics if metric.base and not metric.average)
+    share = numbers.exact_percent(prevalence)
+    columns = (
+        *say.columns("question"),
+        *say.columns("in_test", kind="number"),
+        Column(say("at", share=share), "number"),
+    )
+    share_in_test = result.counts[result.positive].actual / result.overall.total
+    return KeptTogether(
+        (
+            Heading(say("prevalence_title", share=share)),
+            Paragraph(say("prevalence_introduction", share_in_test=share_in_test)),
+            Table(say("prevalence_caption"), columns, rows),
+        )
+    )

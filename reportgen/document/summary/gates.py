@@ -1,0 +1,148 @@
+"""The release criteria in words, and the verdict on them."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from reportgen.core.result import Gate
+from reportgen.document.context import Context
+from reportgen.document.model.summary import Criterion, VerdictBox
+from reportgen.document.model.tables import Badge, Row, Table, Words
+from reportgen.document.model.text import EMPTY, Text, joined
+from reportgen.document.words import numbers
+from reportgen.document.words.runs import as_text
+
+EVERY_CLASS = "*"
+RANGE_ENDS = {"low": "low", "high": "high", "change_low": "low", "change_high": "high"}
+
+
+class Shape(Struct, frozen=True):
+    """What a gate holds to its bound."""
+
+    is_change: bool
+    is_gap: bool
+    is_for_every_class: bool
+    range_end: str | None
+
+
+def _shape(gate: Gate) -> Shape:
+    return Shape(
+        gate.part.startswith("change"), gate.part == "gap", gate.label == EVERY_CLASS, RANGE_ENDS.get(gate.part)
+    )
+
+
+def _measure(context: Context, gate: Gate, in_sentence: bool) -> Text:
+    return context.phrases("summary/gates")(
+        "measure",
+        metric=context.metric(gate.metric),
+        is_deciding=gate.metric == context.result.primary,
+        shape=_shape(gate),
+        label=gate.label,
+        column=gate.column,
+        in_sentence=in_sentence,
+    )
+
+
+def _measured(context: Context, gate: Gate) -> Text:
+    """With enough decimals not to look like the bound."""
+    metric, shape = context.metric(gate.metric), _shape(gate)
+    if gate.measured is None:
+        return context.wording.common("no_figure")
+    if shape.is_change:
+        return metric.change(gate.measured, gate.bound)
+    if shape.is_gap:
+        return metric.difference(gate.measured, gate.bound)
+    return metric.figure(gate.measured, gate.bound)
+
+
+def _required(context: Context, gate: Gate) -> Text:
+    say, shape = context.phrases("summary/gates"), _shape(gate)
+    allows_a_fall = shape.is_change and gate.bound < 0 and gate.operator.startswith(">")
+    relation = say.pick("allowed_falls" if allows_a_fall else "relations", gate.operator)
+    bound = -gate.bound if allows_a_fall else gate.bound
+    if not context.metric(gate.metric).is_percentage:
+        return say("required", relation=relation, bound=numbers.exact(bound))
+    if shape.is_change or shape.is_gap:
+        return say("required_points", relation=relation, points=100 * bound)
+    return say("required", relation=relation, bound=numbers.exact_percent(bound))
+
+
+def _likely_range(context: Context, gate: Gate) -> Text:
+    metric, shape = context.metric(gate.metric), _shape(gate)
+    if gate.low is None or gate.high is None:
+        return context.phrases("summary/gates")("no_range")
+    if shape.is_change:
+        return metric.change_range(gate)
+    if shape.is_gap:
+        low, high = (numbers.difference(end, gate.metric) for end in (gate.low, gate.high))
+        return context.wording.common("span", low=low, high=high)
+    return metric.likely_range(gate)
+
+
+def _worst_place(context: Context, gate: Gate) -> Text:
+    return context.phrases("summary/gates")("place", worst=gate.worst, shape=_shape(gate), is_judged=not gate.why)
+
+
+def criterion(context: Context, gate: Gate) -> Criterion:
+    say = context.phrases("summary/gates")
+    remarks = say(
+        "remarks",
+        reason=context.wording.reason(gate.why, gate.affected),
+        place=_worst_place(context, gate),
+        is_gap=_shape(gate).is_gap,
+        falling_short=len(gate.failing) if len(gate.failing) > 1 else 0,
+        not_judged=gate.not_judged,
+        within_noise=gate.within_noise,
+    )
+    return Criterion(
+        rule=as_text(gate.rule),
+        is_met=gate.met,
+        measure=_measure(context, gate, in_sentence=False),
+        required=_required(context, gate),
+        measured=_measured(context, gate),
+        likely_range=_likely_range(context, gate),
+        remarks=remarks,
+        remedy=say("remedy", why=gate.why),
+    )
+
+
+def _standing(context: Context, gate: Gate) -> Text:
+    """One gate as a sentence."""
+    return context.phrases("summary/gates")(
+        "standing",
+        measure=_measure(context, gate, in_sentence=True),
+        place=_worst_place(context, gate),
+        reason=context.wording.reason(gate.why, gate.affected),
+        measured=_measured(context, gate),
+        required=_required(context, gate),
+    )
+
+
+def verdict_box(context: Context) -> VerdictBox:
+    gates, say = context.result.gates, context.phrases("summary/gates")
+    failed = [gate for gate in gates if not gate.met]
+    if failed:
+        standing = _standing(context, failed[0])
+        reason = say(
+            "some_failed", failed=len(failed), total=len(gates), first=standing, is_close=failed[0].within_noise
+        )
+        return VerdictBox(False, say("fails"), reason)
+    narrow = [gate for gate in gates if gate.within_noise]
+    narrow_one = _standing(context, narrow[0]) if narrow and len(gates) > 1 else EMPTY
+    return VerdictBox(True, say("passes"), joined(say("all_met", total=len(gates), narrow=len(narrow)), narrow_one))
+
+
+def failed_first(criteria: Iterable[Criterion]) -> list[Criterion]:
+    return sorted(criteria, key=lambda criterion: criterion.is_met)
+
+
+def criteria_table(context: Context, criteria: Iterable[Criterion]) -> Table:
+    say = context.phrases("summary/gates")
+
+    def row(criterion: Criterion) -> Row:
+        badge = Badge("better", say("met")) if criterion.is_met else Badge("worse", say("not_met"))
+        figures = (criterion.required, criterion.measured, criterion.likely_range)
+        return Row((Words(criterion.measure, criterion.remarks), *map(Words, figures), Words(EMPTY, badges=(badge,))))
+
+    columns = say.columns("measure", "required", "measured", "likely_range", "result")
+    return Table(say("title"), columns, tuple(map(row, criteria)), "gates")

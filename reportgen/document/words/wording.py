@@ -1,0 +1,69 @@
+"""Opens the files of wording for one result, each with the nouns and facts that all of them share."""
+
+import jinja2
+
+from reportgen.core.result import Evaluation, Note, Weakness
+from reportgen.core.tasks.task import task_of
+from reportgen.document.model.text import EMPTY, Text, literal
+from reportgen.document.words.names import Names, few_texts, plural, short
+from reportgen.document.words.phrasebook import Phrasebook
+
+
+def _negative_class(result: Evaluation) -> str | None:
+    others = [label for label in result.classes if label != result.positive]
+    return others[0] if result.positive and len(others) == 1 else None
+
+
+class Wording:
+    def __init__(self, result: Evaluation, environment: jinja2.Environment) -> None:
+        self._result = result
+        self._environment = environment
+        self._phrasebooks: dict[str, Phrasebook] = {}
+        self.names = Names(result)
+        self._shared: dict[str, object] = {
+            "r": result,  # Only for users' templates.
+            "task": task_of(result),
+            "unit": result.about.unit,
+            "units": result.about.units or plural(result.about.unit),
+            "is_weighted": result.reading.weighted,
+            "min_group": result.min_group,
+            "positive_class": result.positive,
+            "negative_class": _negative_class(result),
+            "background_class": result.background,
+            "names": self.names,
+            "short": short,
+            "few_texts": few_texts,
+        }
+        self.common = self.phrasebook("words/say.html")
+        self._shared |= {"say": self.common.module, "positive": self.common.entry("positive")}
+
+    def phrasebook(self, path: str) -> Phrasebook:
+        if path not in self._phrasebooks:
+            module = self._environment.get_template(path).make_module(self._shared)
+            self._phrasebooks[path] = Phrasebook(path, module)
+        return self._phrasebooks[path]
+
+    def reason(self, why: str | None, affected: int = 0) -> Text:
+        """Why a figure or a verdict cannot be had. A code without words, from a later release, is shown as it is."""
+        if why is None:
+            return EMPTY
+        reasons = self.phrasebook("words/reasons.html")
+        if not reasons.has(why):
+            return literal(why)
+        facts = {"affected": affected, "is_whole_test": affected == self._result.cases}
+        return reasons.choosing_facts(why, facts.get)
+
+    def note(self, note: Note) -> Text:
+        say = self.phrasebook("words/notes.html")
+        if not say.has(note.id):
+            return EMPTY
+        sentence = say.choosing_facts(note.id, (note.facts | {"facts": note.facts}).get)
+        return say("about_last_release", note=sentence) if note.facts.get("baseline") else sentence
+
+    def weakness(self, weakness: Weakness) -> Text:
+        positive = self._result.positive
+        has_unanswered = bool(positive and self._result.counts[positive].others_unanswered)
+        return self.phrasebook("words/groups.html")("weakness", weak=weakness, has_unanswered=has_unanswered)
+
+    def conditions(self, weakness: Weakness) -> Text:
+        return self.phrasebook("words/groups.html")("conditions", values=weakness.conditions)

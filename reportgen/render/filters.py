@@ -1,0 +1,71 @@
+"""The Jinja filters that layouts write text, colours and shapes with."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from markupsafe import Markup
+
+from reportgen.document.model.text import CONTROL, Text
+from reportgen.render import colours
+
+# Some sites take @name and #1 for mentions, and anything like an address for a link.
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|~$&#@!]|:(?=//)|(?<=www)\.")
+LINE_MARGIN = 3
+
+
+def plain(text: Text | str) -> str:
+    """One line without emphasis."""
+    return " ".join(CONTROL.sub("", str(text)).split())
+
+
+def markdown(text: Text | str) -> str:
+    """One line of Markdown, in which users' text stays text."""
+    if isinstance(text, str):
+        return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", plain(text))
+    pieces = []
+    for is_strong, runs in groupby(text.runs, key=lambda run: run.is_strong):
+        escaped = _MARKDOWN_SYNTAX.sub(r"\\\g<0>", "".join(run.text for run in runs))
+        pieces.append(f"**{escaped}**" if is_strong else escaped)
+    return "".join(pieces)
+
+
+def block_quote(users_markdown: str) -> str:
+    """It stays Markdown, but without raw HTML or images."""
+    tamed = users_markdown.replace("\\", "\\\\").replace("<", "\\<").replace("![", "!\\[")
+    return "\n".join(f"> {line}" for line in tamed.splitlines())
+
+
+def prose(users_markdown: str) -> Markup:
+    """As HTML. Raw HTML stays text, images are not fetched, and headings rank below the report's."""
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+    html = parser.render(CONTROL.sub("", users_markdown))
+    return Markup(re.sub(r"<h\d>(.*?)</h\d>", r"<p><strong>\1</strong></p>", html))
+
+
+def css_share(share: float) -> str:
+    return f"{100 * min(max(share, 0), 1):.1f}%"
+
+
+def points(heights: Sequence[float], width: int, height: int) -> str:
+    """Of an SVG line across a picture of this size, for heights from 0 to 1."""
+    step = (width - 2 * LINE_MARGIN) / (len(heights) - 1)
+    rise = height - 2 * LINE_MARGIN
+    return " ".join(
+        f"{LINE_MARGIN + step * place:.1f},{height - LINE_MARGIN - rise * share:.1f}"
+        for place, share in enumerate(heights)
+    )
+
+
+FILTERS = {
+    "block_quote": block_quote,
+    "css_share": css_share,
+    "legible": colours.legible,
+    "markdown": markdown,
+    "plain": plain,
+    "points": points,
+    "prose": prose,
+    "tint": colours.tint,
+}
