@@ -1,6 +1,8 @@
 """Small helpers that most tests share."""
 
+import html
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,10 +10,8 @@ from pathlib import Path
 import msgspec
 import pandas as pd
 import pytest
-from markupsafe import Markup
 
 import reportgen
-from reportgen.render.environment import plain
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "samples"
@@ -60,7 +60,8 @@ def raised(report):
 def words(report):
     """The text of the HTML report."""
     body = report.documents.html().decode().partition("<main>")[2]
-    return plain(Markup(body.replace("</p>", " </p>").replace("</t", " </t")))
+    spaced = body.replace("</p>", " </p>").replace("</t", " </t")
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", spaced)).split())
 
 
 def pdf_pages(path):

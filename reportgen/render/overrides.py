@@ -19,6 +19,7 @@ SECTION_BODIES = {name: f"sections/{name}.html" for name in ("summary", "continu
 """We have no such files. A user's takes the place of that section's blocks."""
 PAGE_SUFFIXES = (".html", ".css")
 OTHER_SUFFIXES = (".md", ".txt", ".xml", ".json", ".toml")
+_OUR_MARK = '<meta name="generator" content="reportgen">'
 _JINJA_TAG = re.compile(r"\{%.*%\}|\{\{ .* \}\}")
 
 
@@ -34,9 +35,7 @@ def replaced_sections(folder: str | None) -> dict[str, str]:
 def refuse_unused(folder: str) -> None:
     known = overridable()
     files = [name for name in _files_in(Path(folder)) if name.endswith(PAGE_SUFFIXES + OTHER_SUFFIXES)]
-    used, has_computed_names = _with_included(
-        folder, [name for name in files if name in known or _is_of_a_metric(name)]
-    )
+    used, has_computed_names = _with_included(folder, _overriding(files, known))
     for name in files:
         if name in used or not _looks_like_a_template(Path(folder, name)):
             continue
@@ -56,6 +55,10 @@ def _files_in(folder: Path) -> Iterator[str]:
         for name in sorted(files):
             if not name.startswith("."):
                 yield Path(parent, name).relative_to(folder).as_posix()
+
+
+def _overriding(files: list[str], known: list[str]) -> list[str]:
+    return [name for name in files if name in known or _is_of_a_metric(name)]
 
 
 def _is_of_a_metric(name: str) -> bool:
@@ -98,8 +101,9 @@ def _looks_like_a_template(path: Path) -> bool:
         start = file.read(20_000)
     if path.suffix not in PAGE_SUFFIXES:
         return bool(_JINJA_TAG.search(start))
-    is_finished_page = start.lower().startswith("<!doctype") and not _JINJA_TAG.search(start.partition("<body")[0])
-    return not is_finished_page
+    if start.lower().startswith("<!doctype"):
+        return _OUR_MARK not in start and bool(_JINJA_TAG.search(start))
+    return True
 
 
 def _nearest(name: str, known: list[str], least_likeness: float) -> str | None:

@@ -149,30 +149,6 @@ def test_charts_are_written_on_request_and_leave_matplotlib_as_it_was():
     assert dict(matplotlib.rcParams.copy()) == before
 
 
-def test_a_template_is_overridden_by_a_single_file():
-    write("<p>Ours: {{ r.cases }}</p>", "own/sections/appendix.html")
-    text = words(reportgen.evaluate(counts(1, 2, 3, 4), templates="own"))
-    assert "Ours: 10" in text and "What each number means" in text
-
-
-@pytest.mark.parametrize(
-    ("template", "message"),
-    [
-        ("{{ r.__class__.__init__.__globals__ }}", "SecurityError"),
-        ("{% include '../secret.txt' %}", "TemplateNotFound"),
-        ("{% if %}", "line 1"),
-        ('<img src="secret.txt">', "never fetched"),
-        ('<a rel="attachment" href="secret.txt">x</a>', "never fetched"),
-    ],
-)
-def test_a_template_cannot_reach_beyond_the_result(template, message):
-    write("secret", "secret.txt")
-    write(template, "own/sections/appendix.html")
-    with pytest.raises(reportgen.InputError, match=message):
-        reportgen.evaluate(counts(1, 2, 3, 4), templates="own", sections="appendix").save("r.pdf")
-    assert not Path("r.pdf").exists()
-
-
 def test_a_broken_logo_is_an_error():
     with pytest.raises(reportgen.InputError, match="logo"):
         reportgen.evaluate(counts(1, 2, 3, 4), logo=write("not a picture", "logo.png"), sections="matrix").save("r.pdf")

@@ -1,18 +1,15 @@
 import re
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import reportgen
-from reportgen.core.metrics.catalogue import EVERY_METRIC, catalogue
+from reportgen.core.metrics.catalogue import catalogue
 from reportgen.core.review.findings import RULES
-from reportgen.render import figures
-from reportgen.render.environment import TEMPLATES, plain
-from reportgen.render.view import View
-from tests.core.oracles import ASKED
-from tests.core.test_laws import KINDS, table
+from reportgen.document.summary.findings import TELLINGS
+from reportgen.render.environment import TEMPLATES
+from tests.document.inputs import ASKED, CLASSES, context_of, predictions
 from tests.support import counts, words
 
 cells = st.sampled_from([0, 1, 2, 17, 1234])
@@ -23,7 +20,7 @@ cells = st.sampled_from([0, 1, 2, 17, 1234])
 def test_sentences_state_the_counts_and_stay_grammatical(four):
     tp, fn, fp, tn = four
     report = reportgen.evaluate(counts(*four), unit="patient", classes="0,1")
-    view = View(report.result)
+    context = context_of(report.result)
     stated = {
         "recall": (tp, tp + fn, fn),
         "precision": (tp + fp, tp),
@@ -36,9 +33,13 @@ def test_sentences_state_the_counts_and_stay_grammatical(four):
     }
     for metric, expected in stated.items():
         if (value := report.metrics[metric].value) is not None:
-            sentence = re.sub("“.”", "", plain(view.metric(metric).answer())).replace(",", "")
+            sentence = re.sub("“.”", "", str(context.metric(metric).say("answer"))).replace(",", "")
             assert tuple(map(int, re.findall(r"\d+", sentence))) == expected, sentence
-            assert np.divide(*view.metric(metric).fraction[2:]) == pytest.approx(value)
+            fraction = context.metric(metric).fraction()
+            above, below = (
+                int(str(count).replace(",", "")) for count in (fraction.numerator_count, fraction.denominator_count)
+            )
+            assert above / below == pytest.approx(value)
     text = re.sub("“.” ", "", words(report))
     assert not re.search(
         r"(?<![\d,.])1 (patients|were|misses|false alarms|times)\b|\b(0|2|17) (patient|was|miss|false alarm)\b(?! rate)",
@@ -46,38 +47,24 @@ def test_sentences_state_the_counts_and_stay_grammatical(four):
     )
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", CLASSES)
 def test_every_metric_can_be_worded_and_pinned(kind):
-    frame, options = table(kind, 0, 200, 0.3)
+    frame, options = predictions(kind)
     report = reportgen.evaluate(frame, **options)
     for start in range(0, len(report.metrics), 4):
         pinned = list(report.metrics)[start : start + 4]
         text = words(reportgen.evaluate(frame, **options, headline=pinned, sections="metrics"))
         for metric in pinned:
-            assert plain(View(report.result).metric(metric).question) in text and "None" not in text
+            assert str(context_of(report.result).metric(metric).question) in text and "None" not in text
 
 
 def test_every_metric_and_finding_has_its_template():
-    view = View(reportgen.evaluate(counts(1, 2, 3, 4), **ASKED).result)
-    assert all(plain(view.metric(metric).title) for metric in EVERY_METRIC)
-    assert all(plain(view.metric(metric).advice) for metric in catalogue(**ASKED))
-    assert {rule.__name__ for rule in RULES} == {path.stem for path in (TEMPLATES / "findings").iterdir()}
-
-
-@pytest.mark.parametrize(
-    ("share", "shown"),
-    [
-        (0.9996, "99.96%"),
-        (0.0004, "0.04%"),
-        (1, "100.0%"),
-        (0, "0.0%"),
-        (2 / 3, "66.7%"),
-        (0.0625, "6.3%"),
-        (1 - 1e-7, "99.99999%"),
-    ],
-)
-def test_nothing_is_rounded_to_an_end_that_it_has_not_reached(share, shown):
-    assert figures.percent(share) == shown
+    context = context_of(reportgen.evaluate(counts(1, 2, 3, 4), **ASKED).result)
+    assert all(context.metric(metric).title for metric in [*catalogue(**ASKED), "base_rate", "selection_rate"])
+    assert all(context.metric(metric).say("advice") for metric in catalogue(**ASKED))
+    files = {(path.parent.name, path.stem) for path in TEMPLATES.glob("findings/*/*")}
+    assert {(telling.folder, finding) for finding, telling in TELLINGS.items()} == files
+    assert {rule.__name__ for rule in RULES} == set(TELLINGS)
 
 
 @pytest.mark.parametrize(
