@@ -10,12 +10,12 @@ import pytest
 import reportgen
 from tests.support import pdf_pages, raised
 
-SHOPS = [f"shop-{number:02}" for number in range(24)]
+SHOPS = [f"shop-{number:02}" for number in range(40)]
 
 
 def release(wrong_shops, classes=2):
     """Each shop gets a few answers wrong, and these get most wrong."""
-    row = np.arange(2400)
+    row = np.arange(100 * len(SHOPS))
     shop, truth = np.repeat(SHOPS, 100), row % classes
     is_wrong = (row % 100 < 6) | (np.isin(shop, wrong_shops) & (row % 100 < 70))
     return pd.DataFrame(

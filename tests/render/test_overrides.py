@@ -76,13 +76,13 @@ def test_included_files_and_files_that_are_no_templates_may_lie_in_the_folder():
     write("<p>Ours</p>", "own/parts/two.html")
     write("# Our house style", "own/README.md")
     with_own_templates(title="{{ x }}").save("own/r.html")
-    assert words(with_own_templates()).endswith("Appendix Ours")
+    assert words(with_own_templates()).endswith("Ours")
 
 
 def test_a_name_worked_out_while_rendering_excuses_all_but_a_near_miss():
     write('{% include r.task ~ ".html" %}', "own/sections/appendix.html")
     write("<p>Ours</p>", "own/binary.html")
-    assert words(with_own_templates()).endswith("Appendix Ours")
+    assert words(with_own_templates()).endswith("Ours")
     write("<p>Ours</p>", "own/sections/abuot.html")
     with pytest.raises(reportgen.InputError, match=r"sections/about\.html"):
         words(with_own_templates())

@@ -23,6 +23,8 @@ class Run(Struct, frozen=True):
         markup = escape(self.text)
         if self.is_isolated:
             markup = Markup("<bdi>{}</bdi>").format(markup)
+        if self.is_attachment:
+            markup = Markup("<a>{}</a>").format(markup)
         if self.is_strong:
             markup = Markup("<strong>{}</strong>").format(markup)
         return markup
@@ -39,8 +41,8 @@ class Text(Struct, frozen=True):
     def __bool__(self) -> bool:
         return bool(self.runs)
 
-    def __html__(self) -> str:
-        return "".join(run.__html__() for run in self.runs)
+    def __html__(self) -> Markup:
+        return Markup("".join(run.__html__() for run in self.runs))
 
     @property
     def capitalized(self) -> "Text":
