@@ -37,7 +37,7 @@ Share = Annotated[float, Meta(gt=0, le=1)]
 Cost = Annotated[float, Meta(ge=0, le=1e15)]
 Colour = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z")]
 Section = Literal["matrix", "metrics", "classes", "scores", "comparison", "weaknesses", "about", "appendix"]
-FileFormat = Literal["csv", "jsonl", "json", "parquet", "xlsx"]
+FileFormat = Literal["csv", "jsonl", "json", "parquet", "xlsx", "npy", "npz"]
 NONE = "none"
 """As a column's name, this says that there is no such column and that none is to be inferred."""
 
@@ -80,6 +80,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         Literal["wrong", "skip"] | None, Help("HOW", "count a blank prediction as wrong (the default), or leave it out")
     ] = None
     rename: Annotated[dict[str, str], Help("OLD=NEW", "read one label as another")] = {}
+    rename_prediction: Annotated[dict[str, str], Help("OLD=NEW", "the same, in the predictions alone")] = {}
     missing: Annotated[tuple[str, ...], Help("TEXT", "a label that means no value")] = ()
     exact_labels: Annotated[bool, Help("", "labels that look alike, or look missing, are real classes")] = False
     background: Annotated[str | None, Help("CLASS", "the class that means nothing is here")] = None

@@ -11,9 +11,10 @@ from reportgen.load.meaning.release import Release
 from reportgen.load.plan.headers import baseline_options
 from reportgen.load.plan.request import Request, baseline_request
 from reportgen.load.plan.vocabulary import role_of
-from reportgen.load.reader import Loaded, read, with_truth
+from reportgen.load.reader import Loaded, read
 from reportgen.load.sources.opening import opened_file
 from reportgen.load.sources.source import Source
+from reportgen.load.truth_file import with_truth
 from reportgen.settings import Settings
 
 

@@ -9,13 +9,10 @@ from reportgen.errors import InputError
 from reportgen.load.meaning.release import Release, labels_in, read_release
 from reportgen.load.meaning.splits import split_rows
 from reportgen.load.notes import NO_NOTES, note
-from reportgen.load.plan import join_keys
-from reportgen.load.plan.join_plan import plan_join
 from reportgen.load.plan.matrix.counts import as_counts, counts_request
 from reportgen.load.plan.read_plan import Evidence, ReadPlan
 from reportgen.load.plan.request import Request, baseline_question, training_question
 from reportgen.load.plan.resolve import resolve, with_all_labels
-from reportgen.load.scan import joins
 from reportgen.load.scan.batches import Progress
 from reportgen.load.scan.rows import Rows, Scan, scan_rows
 from reportgen.load.scan.wanted import wanted_by
@@ -47,18 +44,6 @@ class Loaded:
 def _users_columns(plan: ReadPlan) -> dict[str, list[str]]:
     """The columns by role. A matrix has none that its author would know."""
     return {} if plan.roles.truth.evidence is Evidence.MATRIX else plan.roles.by_role()
-
-
-def with_truth(
-    answers: Source, truths: Source, request: Request, progress: Progress | None = None
-) -> tuple[Source, Request]:
-    """The joined table, and what is asked of it."""
-    join_keys.refuse_doubtful_header(answers, truths, request)
-    key = join_keys.find_key(answers, truths, request)
-    if key is None:
-        key = joins.key_among_row_names(answers, truths, join_keys.shared_row_names(answers, truths, request))
-    plan = plan_join(answers, truths, key, request)
-    return joins.join(answers, truths, plan, progress), plan.request
 
 
 def _as_rows_of_cases(source: Source, request: Request) -> tuple[Source, Request]:

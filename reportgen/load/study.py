@@ -14,10 +14,11 @@ from reportgen.load.baseline import LastRelease, MainInput
 from reportgen.load.plan.headers import input_options, truth_file_options
 from reportgen.load.plan.request import input_request
 from reportgen.load.plan.roles.case_columns import infer_id
-from reportgen.load.reader import Loaded, read, with_truth
+from reportgen.load.reader import Loaded, read
 from reportgen.load.scan.batches import Progress
 from reportgen.load.scan.ids import repeats
 from reportgen.load.sources.opening import opened_file, opened_input
+from reportgen.load.truth_file import with_truth
 from reportgen.settings import Settings
 
 Stored = tuple[Evaluation, InputFile]

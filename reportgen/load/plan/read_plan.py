@@ -128,6 +128,7 @@ class LabelRules:
 
     classes: tuple[str, ...]
     rename: Mapping[str, str]
+    rename_prediction: Mapping[str, str]
     missing: tuple[str, ...]
     exact: bool
     separator: str | None

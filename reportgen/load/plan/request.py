@@ -46,6 +46,7 @@ def input_request(settings: Settings, gated_columns: Sequence[str] = ()) -> Requ
     labels = LabelRules(
         classes=settings.classes,
         rename=settings.rename,
+        rename_prediction=settings.rename_prediction,
         missing=settings.missing,
         exact=settings.exact_labels,
         separator=settings.label_separator,
