@@ -1,6 +1,7 @@
 """A source that is a ready matrix, turned into a table of counts, which is then read like any other."""
 
 import re
+import shlex
 from dataclasses import replace
 from itertools import islice
 
@@ -9,12 +10,15 @@ import pyarrow as pa
 from reportgen.errors import InputError, quoted
 from reportgen.load.notes import note
 from reportgen.load.plan.matrix.axes import Grid, other_axis
-from reportgen.load.plan.matrix.layouts import Matrix, find_matrix, is_margin
+from reportgen.load.plan.matrix.layouts import bare_matrix, find_matrix
+from reportgen.load.plan.matrix.margins import Matrix, is_margin
+from reportgen.load.plan.matrix.printed import printed_grid
 from reportgen.load.plan.read_plan import Evidence
 from reportgen.load.plan.request import Request
+from reportgen.load.plan.vocabulary import role_of
 from reportgen.load.sources.source import Source
 from reportgen.load.sources.tables import TableSource
-from reportgen.load.texts import as_number, is_number
+from reportgen.load.texts import as_number, is_fraction, is_number
 from reportgen.settings import NONE
 
 PEEK_ROWS = 60
@@ -25,6 +29,20 @@ def _could_start_a_matrix(top: Grid, request: Request) -> bool:
     if is_wide and (request.matrix_rows or all(map(is_number, top[0]))):
         return True
     return find_matrix(top, request, is_whole=False) is not None
+
+
+def _printed_matrix(source: Source, request: Request) -> Matrix | None:
+    grid = printed_grid(source)
+    if grid is None:
+        return None
+    has_row_labels = len(grid[0]) == len(grid) and not is_number(grid[0][0])
+    if has_row_labels:
+        return Matrix(grid[0][1:], grid[0][1:], [row[1:] for row in grid[1:]], "truth") if _is_square(grid) else None
+    return bare_matrix(grid, request) if len(grid) == len(grid[0]) + 1 else None
+
+
+def _is_square(grid: Grid) -> bool:
+    return len(grid) > 2 and all(len(row) == len(grid) for row in grid)
 
 
 def _read_matrix(source: Source, request: Request) -> Matrix | None:
@@ -69,6 +87,23 @@ def _filled_cells(source: Source, matrix: Matrix) -> list[tuple[str, str, float]
     ]
 
 
+def _may_be_scores(source: Source, matrix: Matrix) -> bool:
+    """A column of truths, then a column of fractions for each class."""
+    first, *others = source.sample
+    is_one_name = role_of(first) in ("truth", "label") and set(matrix.column_labels) <= set(others)
+    return is_one_name and any(is_fraction(cell) and as_number(cell) < 1 for row in matrix.cells for cell in row)
+
+
+def _refuse_rates_or_scores(source: Source, matrix: Matrix) -> None:
+    """One case of each class, in the order of the columns, is also how a matrix of rates is written."""
+    if matrix.row_labels == matrix.column_labels:
+        flags = " ".join(f"--score {shlex.quote(label)}" for label in matrix.column_labels)
+        raise InputError(
+            f"If each row of {source.name} is one case with its scores, add {flags}. If it is a confusion matrix, "
+            "a rate is not a count, and does not say how large the test was: save the matrix as counts."
+        )
+
+
 def _refuse_false_totals(source: Source, matrix: Matrix) -> None:
     for label in (matrix.row_labels[-1], matrix.column_labels[-1]):
         if is_margin(label):
@@ -90,12 +125,19 @@ def _row_axis(source: Source, matrix: Matrix, told: str | None) -> str:
     return rows_are
 
 
+def _names_columns(request: Request) -> bool:
+    return bool(request.truth) or any(name != NONE for name in request.score)
+
+
 def as_counts(source: Source, request: Request) -> Source | None:
     """None if the source is no matrix."""
-    if not source.has_rows or (request.truth and not request.matrix_rows):
+    if not source.has_rows or (_names_columns(request) and not request.matrix_rows):
         return None
-    matrix = _read_matrix(source, request)
+    matrix = _printed_matrix(source, request) or _read_matrix(source, request)
     if matrix is None:
+        return None
+    if not request.matrix_rows and _may_be_scores(source, matrix):
+        _refuse_rates_or_scores(source, matrix)
         return None
     cells = _filled_cells(source, matrix)
     if not request.labels.exact:

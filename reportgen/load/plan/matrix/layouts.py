@@ -1,50 +1,14 @@
 """Recognises a matrix in rows of text: counts whose row labels match their header, or a bare square."""
 
 import re
-from dataclasses import dataclass
 
 from reportgen.load.plan.matrix.axes import Grid, axes_named, axis_of, row_axis
+from reportgen.load.plan.matrix.margins import Matrix, adds_up, is_count_like, is_named_as_remark, without_margins
 from reportgen.load.plan.request import Request
 from reportgen.load.plan.vocabulary import role_of
-from reportgen.load.texts import MARGIN_WORDS, as_number, clean, is_number, yes_or_no
+from reportgen.load.texts import clean, is_number, yes_or_no
 
 CAPTION_ROWS = 12
-
-
-@dataclass(frozen=True)
-class Matrix:
-    row_labels: list[str]
-    column_labels: list[str]
-    cells: Grid
-    rows_are: str | None = None
-
-
-def is_margin(label: str) -> bool:
-    return label.casefold().rstrip(":") in MARGIN_WORDS
-
-
-def _is_count_like(cell: str) -> bool:
-    return is_number(cell.replace(",", "") or "0")
-
-
-def _adds_up(cells: list[str]) -> bool:
-    """A class may be called All, so a margin must also be the sum of the rest."""
-    if not all(map(_is_count_like, cells)):
-        return False
-    ungrouped = (re.sub(r"[.,](?=\d{3}(?!\d))", "", cell).replace(",", "") for cell in cells)
-    *parts, total = (as_number(cell or "0") for cell in ungrouped)
-    return sum(parts) == total
-
-
-def _without_margins(block: Matrix) -> Matrix:
-    rows, columns, cells = block.row_labels, block.column_labels, block.cells
-    if is_margin(columns[-1]) and all(map(_adds_up, cells)):
-        columns = columns[:-1]
-        cells = [row[:-1] for row in cells]
-    if is_margin(rows[-1]) and all(_adds_up(list(column)) for column in zip(*cells, strict=True)):
-        rows = rows[:-1]
-        cells = cells[:-1]
-    return Matrix(rows, columns, cells)
 
 
 def _aligned(header: list[str], body: Grid) -> list[str]:
@@ -55,7 +19,7 @@ def _aligned(header: list[str], body: Grid) -> list[str]:
 
 def _is_mostly_counts(cells: Grid) -> bool:
     """Mostly, so that one bad cell gets a message of its own."""
-    others = sum(not _is_count_like(cell) for row in cells for cell in row)
+    others = sum(not is_count_like(cell) for row in cells for cell in row)
     return 4 * others <= sum(map(len, cells))
 
 
@@ -101,9 +65,9 @@ def _labelled(grid: Grid, top: int, left: int, is_whole: bool) -> Matrix | None:
     body = [row for row in grid[top + 1 :] if any(row[left + 1 :])]
     header = _aligned(grid[top], body)
     block = _block_of_counts(header, body, left)
+    block = block and without_margins(block)
     if block is None or not _is_mostly_counts(block.cells):
         return None
-    block = _without_margins(block)
     rows = axis_of(block.row_labels)
     columns = axis_of(block.column_labels)
     column_labels = _as_before_r(columns.labels, rows.labels)
@@ -128,7 +92,7 @@ def _labels_above_square(header: list[str], size: int, is_told: bool) -> list[st
     return None if is_data or any(map(role_of, header)) else labels
 
 
-def _bare(grid: Grid, request: Request) -> Matrix | None:
+def bare_matrix(grid: Grid, request: Request) -> Matrix | None:
     """A square of numbers, perhaps under a row of labels."""
     size = len(grid[-1])
     body = grid[-size:]
@@ -142,6 +106,23 @@ def _bare(grid: Grid, request: Request) -> Matrix | None:
     return None if labels is None else Matrix(labels, labels, body)
 
 
+def _without_row_labels(grid: Grid) -> Matrix | None:
+    """As H2O saves more than two classes: their columns, then Error and Rate, above a row of totals with no name."""
+    header, *body = grid
+    if not body or not all(len(row) == len(header) for row in body):
+        return None
+    is_numbered = not header[0] and [row[0] for row in body] == _numbered(len(body))
+    start = 1 if is_numbered else 0
+    stop = start + len(body) - 1
+    labels = [clean(label) for label in header[start:stop]]
+    remarks = header[stop:]
+    if len(labels) < 2 or not all(labels) or not remarks or not all(map(is_named_as_remark, remarks)):
+        return None
+    counts = [row[start:stop] for row in body]
+    has_totals = all(adds_up(list(column)) for column in zip(*counts, strict=True))
+    return Matrix(labels, labels, counts[:-1]) if has_totals and not any(map(role_of, labels)) else None
+
+
 def _could_be_caption(row: list[str]) -> bool:
     filled = [cell for cell in row if cell]
     is_header_of_cases = len(filled) == len(row) > 1 and any(map(role_of, row))
@@ -150,6 +131,9 @@ def _could_be_caption(row: list[str]) -> bool:
 
 def find_matrix(grid: Grid, request: Request, is_whole: bool) -> Matrix | None:
     """Unless `is_whole`, the grid is only the top of the source."""
+    matrix = _without_row_labels(grid) if is_whole else None
+    if matrix:
+        return matrix
     for top, row in enumerate(grid[:CAPTION_ROWS]):
         # Two named columns side by side, such as truth and prediction, are rows of cases.
         has_two_names = len(row) > 1 and row[0] and row[1]
@@ -159,4 +143,4 @@ def find_matrix(grid: Grid, request: Request, is_whole: bool) -> Matrix | None:
                 return matrix
         if not _could_be_caption(row):
             break
-    return _bare(grid, request) if is_whole else None
+    return bare_matrix(grid, request) if is_whole else None
