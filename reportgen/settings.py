@@ -50,7 +50,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     prediction: Annotated[str | None, Help("COL", "the column of predicted labels, or none")] = None
     score: Annotated[tuple[str, ...], Help("COL", "a score column, a pattern such as 'prob_*', or none")] = ()
     confidence: Annotated[str | None, Help("COL", "the column of confidence in the predicted class")] = None
-    id: Annotated[str | None, Help("COL", "the column that identifies a case, or none")] = None
+    id: Annotated[tuple[str, ...], Help("COL", "a column that identifies a case, alone or with others, or none")] = ()
     count: Annotated[str | None, Help("COL", "how many cases each row stands for, or none")] = None
     weight: Annotated[str | None, Help("COL", "sampling weights")] = None
     split: Annotated[str | None, Help("COL", "the column that tells training rows from held-out ones, or none")] = None

@@ -8,11 +8,11 @@ from reportgen.core.tasks.task import task_of
 from reportgen.errors import InputError, listed, quoted
 from reportgen.load.meaning import pairing
 from reportgen.load.meaning.release import Release
-from reportgen.load.plan.headers import baseline_options
+from reportgen.load.plan.join_keys import describing_columns
 from reportgen.load.plan.request import Request, baseline_request
 from reportgen.load.plan.vocabulary import role_of
 from reportgen.load.reader import Loaded, read
-from reportgen.load.sources.opening import opened_file
+from reportgen.load.scan.shared_columns import refuse_other_order, starting_differently
 from reportgen.load.sources.source import Source
 from reportgen.load.truth_file import with_truth
 from reportgen.settings import Settings
@@ -28,11 +28,12 @@ class LastRelease:
 
 
 @dataclass(frozen=True)
-class MainInput:
-    """What a baseline file may take over: the input as it was opened and asked for, and any truth file."""
+class OpenFiles:
+    """The input, any truth file and any baseline file, and what is asked of the input."""
 
     source: Source
     truths: Source | None
+    baseline: Source | None
     request: Request
 
 
@@ -46,6 +47,7 @@ def _without_prediction(release: Release) -> int:
 
 
 def from_result(result: Evaluation, file: InputFile, main: Loaded) -> LastRelease:
+    _refuse_other_question(main.release.cases, result)
     baseline = Baseline(
         result.about.model_version or file.name or "",
         "stored",
@@ -57,6 +59,7 @@ def from_result(result: Evaluation, file: InputFile, main: Loaded) -> LastReleas
 
 
 def from_columns(name: str, new: Release, old: Release) -> LastRelease:
+    _refuse_other_question(new.cases, old.cases)
     baseline = replace(pairing.by_row(name, "columns", new, old), blank=_without_prediction(old))
     return LastRelease(baseline, notes=old.notes.as_baseline)
 
@@ -68,12 +71,12 @@ def _has_answers_alone(source: Source, request: Request) -> bool:
     return not has_truth and any(map(role_of, source.sample))
 
 
-def _read_file(source: Source, main_input: MainInput, main: Loaded, settings: Settings) -> Loaded:
-    request = baseline_request(source, main_input.request, main.release.cases, settings)
-    if main_input.truths:
-        source, request = with_truth(source, main_input.truths, request)
+def _read_file(source: Source, files: OpenFiles, main: Loaded, settings: Settings) -> Loaded:
+    request = baseline_request(source, files.request, main.release.cases, settings)
+    if files.truths:
+        source, request = with_truth(source, files.truths, request)
     elif main.release.ids is not None and _has_answers_alone(source, request):
-        source, request = with_truth(source, main_input.source, replace(request, truth=main_input.request.truth))
+        source, request = with_truth(source, files.source, replace(request, truth=files.request.truth))
     try:
         return read(source, request, keep_order=True)
     except InputError as error:
@@ -93,21 +96,29 @@ def _refuse_truth_that_may_be_answers(new: Loaded, old: Loaded) -> None:
         )
 
 
-def from_file(path: str, main_input: MainInput, main: Loaded, settings: Settings) -> LastRelease:
-    with opened_file(path, "baseline", baseline_options(settings)) as source:
-        old = _read_file(source, main_input, main, settings)
+def _refuse_contradicted_position(source: Source, files: OpenFiles) -> None:
+    """Truths that agree row for row prove little where both files are sorted by them."""
+    shared = describing_columns(files.source, source, files.request)
+    refuse_other_order(files.source, source, starting_differently(files.source, source, shared), files.request)
+
+
+def from_file(source: Source, files: OpenFiles, main: Loaded, settings: Settings) -> LastRelease:
+    old = _read_file(source, files, main, settings)
+    _refuse_other_question(main.release.cases, old.release.cases)
     file = source.inputs[0]
     if main.is_counts or old.is_counts:
         baseline = Baseline(file.name or "", "counts", old.release.cases)
     else:
         baseline = pairing.across_files(file.name or "", main.release, old.release)
+    if baseline.basis == "position" and files.request.id is None:
+        _refuse_contradicted_position(source, files)
     if baseline.basis == "other_truth":
         _refuse_truth_that_may_be_answers(main, old)
     baseline = replace(baseline, blank=_without_prediction(old.release), same_input=_is_the_input(file, main))
     return LastRelease(baseline, (file,), old.release.notes.as_baseline)
 
 
-def refuse_other_question(cases: Cases, old: Cases | Evaluation) -> None:
+def _refuse_other_question(cases: Cases, old: Cases | Evaluation) -> None:
     old_task = old.task if isinstance(old, Cases) else task_of(old)
     if cases.task.has_label_sets != old_task.has_label_sets:
         raise InputError(

@@ -1,7 +1,8 @@
 """Everything that the settings name, read into one Study."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
@@ -10,43 +11,63 @@ from reportgen.core.data.cases import Cases, Study
 from reportgen.core.result import Evaluation, InputFile, Reading
 from reportgen.errors import InputError
 from reportgen.load import baseline
-from reportgen.load.baseline import LastRelease, MainInput
-from reportgen.load.plan.headers import input_options, truth_file_options
-from reportgen.load.plan.request import input_request
-from reportgen.load.plan.roles.case_columns import infer_id
+from reportgen.load.baseline import LastRelease, OpenFiles
+from reportgen.load.plan.headers import baseline_options, input_options, truth_file_options
+from reportgen.load.plan.read_plan import Evidence
+from reportgen.load.plan.request import Request, input_request, with_id
+from reportgen.load.plan.roles.case_columns import id_columns, infer_id
 from reportgen.load.reader import Loaded, read
+from reportgen.load.scan import shared_columns
 from reportgen.load.scan.batches import Progress
 from reportgen.load.scan.ids import repeats
+from reportgen.load.scan.keys import has_key, with_key
 from reportgen.load.sources.opening import opened_file, opened_input
+from reportgen.load.sources.source import Source
 from reportgen.load.truth_file import with_truth
 from reportgen.settings import Settings
 
 Stored = tuple[Evaluation, InputFile]
 
 
+def _with_inferred_id(request: Request, source: Source, truths: Source | None, old: Source | None) -> Request:
+    """An id that only the rows of both files can show."""
+    other = truths or old
+    if request.id is not None or other is None or not source.has_rows:
+        return request
+    columns = shared_columns.key_among_ids(source, other)
+    if not columns and not truths and not id_columns(source, source.sample):
+        columns = shared_columns.reordered_names(source, other, request)
+    return replace(with_id(request, columns), guessed={"id": Evidence.JOIN}) if columns else request
+
+
 @contextmanager
-def _opened(data: Any, settings: Settings, gated_columns: Sequence[str]) -> Iterator[MainInput]:
-    request = input_request(settings, gated_columns)
-    with opened_input(data, settings.input, input_options(settings)) as source:
-        if not settings.truth_file:
-            yield MainInput(source, None, request)
-            return
-        with opened_file(settings.truth_file, "truth", truth_file_options(settings)) as truths:
-            yield MainInput(source, truths, request)
+def _opened(data: Any, settings: Settings, request: Request, baseline_path: str | None) -> Iterator[OpenFiles]:
+    with ExitStack() as stack:
+        source = stack.enter_context(opened_input(data, settings.input, input_options(settings)))
+        truths = None
+        if settings.truth_file:
+            truths = stack.enter_context(opened_file(settings.truth_file, "truth", truth_file_options(settings)))
+        old = None
+        if baseline_path:
+            old = stack.enter_context(opened_file(baseline_path, "baseline", baseline_options(settings)))
+        request = _with_inferred_id(request, source, truths, old)
+        if old and has_key(old, request):
+            old = with_key(old, request)
+        yield OpenFiles(with_key(source, request), truths and with_key(truths, request), old, request)
 
 
-def _read_main(main_input: MainInput, keep_order: bool, progress: Progress | None) -> Loaded:
-    if main_input.truths is None:
-        return read(main_input.source, main_input.request, keep_order, progress)
-    joined, request = with_truth(main_input.source, main_input.truths, main_input.request, progress)
+def _read_main(files: OpenFiles, keep_order: bool, progress: Progress | None) -> Loaded:
+    if files.truths is None:
+        return read(files.source, files.request, keep_order, progress)
+    joined, request = with_truth(files.source, files.truths, files.request, progress)
     return read(joined, request, keep_order)
 
 
-def _last_release(main_input: MainInput, main: Loaded, settings: Settings, stored: Stored | None) -> LastRelease | None:
+def _last_release(files: OpenFiles, main: Loaded, settings: Settings, stored: Stored | None) -> LastRelease | None:
     if stored:
         return baseline.from_result(*stored, main)
-    if settings.baseline:
-        return baseline.from_file(settings.baseline, main_input, main, settings)
+    if files.baseline:
+        return baseline.from_file(files.baseline, files, main, settings)
     if main.baseline:
         name = settings.baseline_prediction or settings.baseline_score[0]
         return baseline.from_columns(name, main.release, main.baseline)
@@ -69,7 +90,7 @@ def _repeated_ids(main: Loaded, settings: Settings) -> int:
     if main.release.ids is not None:
         return repeats(main.release.ids)
     # It costs an engine another pass, which only a gate is worth.
-    if main.source.has_rows or not settings.gate or settings.id is not None:
+    if main.source.has_rows or not settings.gate or settings.id:
         return 0
     case_id = infer_id(main.source, main.source.sample)
     return main.source.repeats(case_id.column) if case_id else 0
@@ -101,14 +122,12 @@ def load_study(
     gated_columns: Sequence[str] = (),
 ) -> Study:
     """`stored` is the baseline, where that is an earlier result. Columns that gates name are slices too."""
-    with _opened(data, settings, gated_columns) as main_input:
-        has_baseline_file = bool(settings.baseline) and stored is None
-        main = _read_main(main_input, keep_order=has_baseline_file, progress=progress)
-        last = _last_release(main_input, main, settings, stored)
+    baseline_path = None if stored else settings.baseline
+    with _opened(data, settings, input_request(settings, gated_columns), baseline_path) as files:
+        main = _read_main(files, keep_order=files.baseline is not None, progress=progress)
+        last = _last_release(files, main, settings, stored)
     cases = main.release.cases
     _refuse_idle_thresholds(cases, last, settings)
-    if last:
-        baseline.refuse_other_question(cases, last.baseline.old)
     reading = _reading(main, last, settings)
     pa.default_memory_pool().release_unused()
     return Study(cases, reading, last.baseline if last else None, main.training)

@@ -6,6 +6,7 @@ from reportgen.errors import InputError
 from reportgen.load.plan.headers import input_options
 from reportgen.load.plan.request import input_request
 from reportgen.load.reader import read
+from reportgen.load.scan.keys import with_key
 from reportgen.load.sources.opening import opened_input
 from reportgen.settings import Settings
 
@@ -24,9 +25,10 @@ class Survey:
 def survey_input(settings: Settings) -> Survey:
     # An old export shows the columns as well as a fresh one.
     options = replace(input_options(settings), max_age=None)
+    request = input_request(settings)
     with opened_input(None, settings.input, options) as source:
         try:
-            loaded = read(source, input_request(settings))
+            loaded = read(with_key(source, request), request)
         except InputError as error:
             return Survey(list(source.sample), problem=str(error))
     positive = loaded.release.positive

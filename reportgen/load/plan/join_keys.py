@@ -1,12 +1,13 @@
 """Which columns match the rows of predictions to those of a truth file."""
 
+from itertools import product
 from typing import NamedTuple
 
 from reportgen.errors import InputError, listed, quoted
 from reportgen.load.plan.request import Request
 from reportgen.load.plan.roles.case_columns import id_columns
 from reportgen.load.plan.samples import has_fractions
-from reportgen.load.plan.vocabulary import is_index, role_of
+from reportgen.load.plan.vocabulary import ID_WORDS, is_index, role_of, words
 from reportgen.load.sources.source import Source
 from reportgen.settings import NONE
 
@@ -30,7 +31,7 @@ def refuse_doubtful_header(answers: Source, truths: Source, request: Request) ->
         )
 
 
-def _shared_columns(answers: Source, truths: Source) -> list[JoinKey]:
+def shared_columns(answers: Source, truths: Source) -> list[JoinKey]:
     by_folded = {column.casefold(): column for column in truths.sample}
     return [
         JoinKey(column, column if column in truths.sample else by_folded[column.casefold()])
@@ -39,29 +40,43 @@ def _shared_columns(answers: Source, truths: Source) -> list[JoinKey]:
     ]
 
 
-def _identifies_cases(key: JoinKey, truths: Source, request: Request) -> bool:
-    """A shared column with no other role, whose values all differ, such as a file name."""
-    column = key.in_answers
-    if role_of(column) or is_index(column) or column in (request.truth, request.prediction):
-        return False
-    cells = truths.sample[key.in_truths]
-    return len(truths.sample) > 1 and 2 < len(set(cells)) == len(cells) and not has_fractions(truths, key.in_truths)
+def describing_columns(answers: Source, truths: Source, request: Request) -> list[JoinKey]:
+    """The shared columns that say something about a case, and are neither its answer nor its row's name."""
+    told = {name.casefold() for name in (request.truth, request.prediction, *request.score) if name}
+    return [
+        key
+        for key in shared_columns(answers, truths)
+        if not (role_of(key.in_answers) or is_index(key.in_answers) or key.in_answers.casefold() in told)
+    ]
+
+
+def shared_id_columns(answers: Source, truths: Source) -> list[JoinKey]:
+    """Named like an id, however often their values repeat. A target_id may be the truth, unless it has a source_id."""
+    shared = [key for key in shared_columns(answers, truths) if not ID_WORDS.isdisjoint(words(key.in_answers))]
+    has_source = any("source" in words(key.in_answers) for key in shared)
+    return [key for key in shared if not role_of(key.in_answers) or (has_source and "target" in words(key.in_answers))]
+
+
+def _all_differ(source: Source, column: str) -> bool:
+    """As file names do."""
+    cells = source.sample[column]
+    return len(source.sample) > 1 and 2 < len(set(cells)) == len(cells) and not has_fractions(source, column)
 
 
 def _inferred_key(answers: Source, truths: Source, request: Request) -> JoinKey | None:
     answer_ids = id_columns(answers, answers.sample)
-    shared = _shared_columns(answers, truths)
-    keys = [key for key in shared if key.in_answers in answer_ids]
-    keys = keys or [key for key in shared if _identifies_cases(key, truths, request)]
-    if keys:
-        return keys[0]
-    unshared_ids = answer_ids + id_columns(truths, truths.sample)
+    keys = [key for key in shared_columns(answers, truths) if key.in_answers in answer_ids]
+    keys = keys or [key for key in describing_columns(answers, truths, request) if _all_differ(truths, key.in_truths)]
+    return keys[0] if keys else None
+
+
+def refuse_unshared_ids(answers: Source, truths: Source) -> None:
+    unshared_ids = id_columns(answers, answers.sample) + id_columns(truths, truths.sample)
     if unshared_ids:
         raise InputError(
             f"{answers.name} and {truths.name} share no id column, though there is {listed(unshared_ids)}. "
             "Give the id one name in both, or add --id none to match the rows by position."
         )
-    return None
 
 
 def find_key(answers: Source, truths: Source, request: Request) -> JoinKey | None:
@@ -69,11 +84,23 @@ def find_key(answers: Source, truths: Source, request: Request) -> JoinKey | Non
         return _inferred_key(answers, truths, request)
     if request.id == NONE:
         return None
+    indexes = [column for column in truths.sample if is_index(column)]
+    if is_index(request.id) and request.id not in truths.sample and len(indexes) == 1:
+        return JoinKey(answers.column(request.id, "--id"), indexes[0])  # Each format has its own name for the index.
     return JoinKey(answers.column(request.id, "--id"), truths.column(request.id, "--id"))
 
 
-def shared_row_names(answers: Source, truths: Source, request: Request) -> list[JoinKey]:
-    """Index columns in both files. Only all their rows can tell whether they are a key."""
-    if request.id is not None or min(len(answers.sample), len(truths.sample)) <= 1:
+def _naming_columns(source: Source, request: Request) -> list[str]:
+    """The columns that may hold another file's row names, its own row names first."""
+    free = [column for column in source.sample if not role_of(column) and column not in request.named_columns]
+    ids = id_columns(source, free)
+    names = [column for column in free if is_index(column) or column in ids or _all_differ(source, column)]
+    return sorted(names, key=lambda column: not is_index(column))
+
+
+def row_name_keys(answers: Source, truths: Source, request: Request) -> list[JoinKey]:
+    """One file's index with whatever may match it in the other. Only all their rows can tell whether they do."""
+    if min(len(answers.sample), len(truths.sample)) <= 1:
         return []
-    return [key for key in _shared_columns(answers, truths) if is_index(key.in_answers)]
+    pairs = product(_naming_columns(answers, request), _naming_columns(truths, request))
+    return [JoinKey(*pair) for pair in pairs if any(map(is_index, pair))]

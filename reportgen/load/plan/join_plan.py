@@ -120,7 +120,7 @@ def _joined_request(answers: Source, key: JoinKey | None, truth_columns: dict[st
             prediction = _unmarked_prediction(answers, key, name_in_file)
     told = {"id": request.id, "truth": request.truth, "prediction": request.prediction}
     guessed = {role: Evidence.JOIN for role, name in told.items() if name is None}
-    return replace(request, id=case_id, truth=truth, prediction=prediction, guessed=guessed)
+    return replace(request, id=case_id, truth=truth, prediction=prediction, guessed={**request.guessed, **guessed})
 
 
 def plan_join(answers: Source, truths: Source, key: JoinKey | None, request: Request) -> JoinPlan:

@@ -5,9 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from reportgen.core.data.cases import Cases
+from reportgen.core.tasks.task import Task
 from reportgen.load.plan.read_plan import Evidence, LabelRules, Question
 from reportgen.load.sources.source import Source
 from reportgen.settings import NONE, Settings
+
+KEY_JOINER = " | "
+"""Stands between the parts of a key of several columns, in its name and in its values."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +32,8 @@ class Request:
     held_out: str | None
     slices: Sequence[str]
     matrix_rows: str | None
+    id_parts: Sequence[str] = ()
+    """Where the id is a key of several columns, those columns."""
     fold: str | None = None
     show: Sequence[str] = ()
     wants_examples: bool = False
@@ -35,11 +41,25 @@ class Request:
     baseline_score: Sequence[str] = ()
     """With `baseline_prediction`, the last release's answers where they stand in this same source."""
     baseline_threshold: float | None = None
+    earlier_task: Task | None = None
+    """For a baseline, the task of the release that it is compared with."""
     guessed: Mapping[str, Evidence] = field(default_factory=dict)
     """The roles above that a join or a matrix filled in. The user told the rest."""
 
     def evidence_for(self, role: str) -> Evidence:
         return self.guessed.get(role, Evidence.TOLD)
+
+    @property
+    def named_columns(self) -> list[str]:
+        """Those that are asked for as something other than the id."""
+        answers = (self.truth, self.prediction, self.confidence, self.baseline_prediction)
+        others = (self.count, self.weight, self.split, self.fold)
+        return [*filter(None, answers + others), *self.score, *self.baseline_score, *self.slices, *self.show]
+
+
+def with_id(request: Request, columns: Sequence[str]) -> Request:
+    parts = list(dict.fromkeys(" ".join(column.split()) for column in columns))
+    return replace(request, id=KEY_JOINER.join(parts) or None, id_parts=parts if len(parts) > 1 else ())
 
 
 def input_request(settings: Settings, gated_columns: Sequence[str] = ()) -> Request:
@@ -52,7 +72,7 @@ def input_request(settings: Settings, gated_columns: Sequence[str] = ()) -> Requ
         separator=settings.label_separator,
         background=settings.background,
     )
-    return Request(
+    request = Request(
         labels=labels,
         question=Question(positive=settings.positive, threshold=settings.threshold, blank=settings.blank),
         bins=settings.bins,
@@ -60,7 +80,7 @@ def input_request(settings: Settings, gated_columns: Sequence[str] = ()) -> Requ
         prediction=settings.prediction,
         score=settings.score,
         confidence=settings.confidence,
-        id=settings.id,
+        id=None,
         count=settings.count,
         weight=settings.weight,
         split=settings.split,
@@ -74,6 +94,7 @@ def input_request(settings: Settings, gated_columns: Sequence[str] = ()) -> Requ
         baseline_score=() if settings.baseline else settings.baseline_score,
         baseline_threshold=settings.baseline_threshold,
     )
+    return with_id(request, settings.id)
 
 
 def same_question(question: Question, cases: Cases) -> Question:
@@ -113,11 +134,13 @@ def baseline_request(baseline: Source, main: Request, cases: Cases, settings: Se
         prediction=settings.baseline_prediction or if_shared(main.prediction),
         score=settings.baseline_score or scores,
         confidence=if_shared(main.confidence),
-        id=if_shared(main.id),
+        id=if_shared(main.id) or (NONE if main.id_parts else None),
         count=if_shared(main.count),
         weight=if_shared(main.weight),
         split=split,
         held_out=None if split in (None, NONE) else main.held_out,
         slices=tuple(filter(if_shared, main.slices)),
+        earlier_task=cases.task,
+        guessed=main.guessed,
         matrix_rows=main.matrix_rows if _could_be_matrix(baseline) else None,
     )

@@ -30,3 +30,9 @@ def repeats(keys: pa.Array) -> int:
         numbers = np.sort(cells.to_numpy(filled.cast(pa.int64())) * 17 + cells.to_numpy(pc.binary_length(filled)))
         return int(np.count_nonzero(numbers[1:] == numbers[:-1]))
     return int(len(filled) - pc.count_distinct(filled).as_py())
+
+
+def is_numbering(keys: pa.Array) -> bool:
+    """Row names that merely count the rows identify nothing."""
+    first = keys[:9].to_pylist()
+    return any(first == [str(start + place) for place in range(len(first))] for start in (0, 1))

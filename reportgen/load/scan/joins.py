@@ -13,8 +13,9 @@ from reportgen.load import cells
 from reportgen.load.notes import note
 from reportgen.load.plan.join_keys import JoinKey
 from reportgen.load.plan.join_plan import JoinPlan
+from reportgen.load.plan.vocabulary import is_index
 from reportgen.load.scan.batches import Progress, whole_table
-from reportgen.load.scan.ids import id_keys, places_in
+from reportgen.load.scan.ids import id_keys, is_numbering, places_in
 from reportgen.load.sources.source import Source
 from reportgen.load.sources.tables import TableSource, sample_of
 
@@ -37,25 +38,38 @@ class _Matches(NamedTuple):
     """The number of true cases that got no prediction."""
 
 
-def _is_numbering(keys: pa.Array) -> bool:
-    """Row names that merely count the rows identify nothing."""
-    first = keys[:9].to_pylist()
-    return any(first == [str(start + place) for place in range(len(first))] for start in (0, 1))
+class AmbiguousIdError(InputError):
+    """One id stands for several cases."""
+
+
+def _indexes_match(answers: Source, truths: Source, key: JoinKey, names: pa.Array, truth_names: pa.Array) -> bool:
+    if names.equals(truth_names):
+        return False
+    if not is_numbering(names) and not is_numbering(truth_names):
+        return True
+    if (places_in(names, truth_names) >= 0).all():
+        raise InputError(
+            f"{answers.name} and {truths.name} share row names, but not row for row. "
+            f"Add --id {quoted(key.in_answers)} to match by them, or --id none to match by position."
+        )
+    return False
+
+
+def _index_matches_column(key: JoinKey, names: pa.Array, truth_names: pa.Array) -> bool:
+    index = names if is_index(key.in_answers) else truth_names
+    matched = np.count_nonzero(places_in(names, truth_names) >= 0)
+    return not is_numbering(index) and bool(2 * matched > min(len(names), len(truth_names)))
 
 
 def key_among_row_names(answers: Source, truths: Source, candidates: list[JoinKey]) -> JoinKey | None:
     for key in candidates:
-        answer_names = id_keys(whole_table(answers, [key.in_answers])[0])
+        names = id_keys(whole_table(answers, [key.in_answers])[0])
         truth_names = id_keys(whole_table(truths, [key.in_truths])[0])
-        if answer_names.equals(truth_names):
-            continue
-        if not _is_numbering(answer_names) and not _is_numbering(truth_names):
+        if all(map(is_index, key)):
+            if _indexes_match(answers, truths, key, names, truth_names):
+                return key
+        elif _index_matches_column(key, names, truth_names):
             return key
-        if (places_in(answer_names, truth_names) >= 0).all():
-            raise InputError(
-                f"{answers.name} and {truths.name} share row names, but not row for row. "
-                f"Add --id {quoted(key.in_answers)} to match by them, or --id none to match by position."
-            )
     return None
 
 
@@ -69,7 +83,7 @@ def _distinct_cases(ids: pa.Array, truth_columns: pa.Table, name: str) -> int:
         codes, _ = cells.coded(pc.utf8_trim_whitespace(cells.as_text(column.combine_chunks())))
         clashes = repeated[codes[repeated] != codes[first_rows[repeated]]]
         if len(clashes):
-            raise InputError(
+            raise AmbiguousIdError(
                 f"{name} gives the id {quoted(ids[clashes[0]].as_py())} two different truths. Each id needs one."
             )
     return len(ids) - len(repeated)
