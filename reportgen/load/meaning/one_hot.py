@@ -22,9 +22,9 @@ def _label_lists(texts: Coded, plan: ReadPlan) -> ListColumn:
 
 
 def _label_counts(column: ListColumn) -> set[int]:
-    """How many labels the cells hold. A blank cell says nothing."""
+    """How many labels the cells hold. A blank cell says nothing, where an empty list says none."""
     cells = zip(column.texts.values, column.lists, strict=True)
-    return {sum(map(bool, labels)) for text, labels in cells if text.strip()}
+    return {sum(map(bool, labels)) for text, labels in cells if text.strip(" ")}
 
 
 def _add_up_to_one(rows: Rows, answers: Answers) -> bool:
