@@ -14,14 +14,18 @@ from reportgen.charts.inputs import Ranged
 HALF_WIDTH = 3.35
 FULL_WIDTH = 6.85
 HEIGHT = 2.2
-MARGIN_BELOW, MARGIN_ABOVE, MARGIN_RIGHT = 0.42, 0.1, 0.2
-X_NAME_BELOW, Y_NAME_LEFT = 0.24, 0.39
+MARGIN_BELOW = 0.42
+MARGIN_ABOVE = 0.1
+MARGIN_RIGHT = 0.2
+X_NAME_BELOW = 0.24
+Y_NAME_LEFT = 0.39
 
 
 def canvas(width: float = HALF_WIDTH, height: float = HEIGHT, left: float = 0.55) -> tuple[Figure, Axes]:
     """Fixed margins: a layout engine would more than double the time."""
     figure = Figure((width, height))
-    across, up = 1 - (left + MARGIN_RIGHT) / width, 1 - (MARGIN_BELOW + MARGIN_ABOVE) / height
+    across = 1 - (left + MARGIN_RIGHT) / width
+    up = 1 - (MARGIN_BELOW + MARGIN_ABOVE) / height
     return figure, figure.add_axes((left / width, MARGIN_BELOW / height, across, up))
 
 

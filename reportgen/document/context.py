@@ -1,6 +1,6 @@
 """What every builder is given: the result, and the words to tell it in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from reportgen.core.result import Evaluation
 from reportgen.core.tasks.task import Task, task_of
@@ -15,6 +15,7 @@ class Context:
     result: Evaluation
     wording: Wording
     on_paper: bool = False
+    _metrics: dict[str, MetricWords] = field(default_factory=dict, repr=False)
 
     @property
     def task(self) -> Task:
@@ -29,4 +30,6 @@ class Context:
         return self.wording.phrasebook(f"words/{name}.html")
 
     def metric(self, metric_id: str) -> MetricWords:
-        return MetricWords(self.result, self.wording, metric_id)
+        if metric_id not in self._metrics:
+            self._metrics[metric_id] = MetricWords(self.result, self.wording, metric_id)
+        return self._metrics[metric_id]

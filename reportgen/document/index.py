@@ -50,7 +50,8 @@ def _sparkline(trend: Sequence[Mapping[str, Any]]) -> Sparkline | None:
 
 
 def _entry(report: Report) -> Entry:
-    findings, gates = report.get("findings", []), report.get("gates", [])
+    findings = report.get("findings", [])
+    gates = report.get("gates", [])
     return Entry(
         report=report,
         links=tuple((path, path.rpartition(".")[2].upper()) for path in report["documents"]),

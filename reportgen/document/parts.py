@@ -31,7 +31,8 @@ def number_cell(text: Text) -> Number:
 
 def estimate_cell(context: Context, estimate: Estimate | None, metric_id: str) -> Number:
     """A figure, with its likely range under it."""
-    say, metric = context.wording.common, context.metric(metric_id)
+    say = context.wording.common
+    metric = context.metric(metric_id)
     if estimate is None or estimate.value is None:
         return Number(Text(), say("undefined"))
     return Number(metric.figure(estimate.value), metric.likely_range(estimate) or say("no_range"))

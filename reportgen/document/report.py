@@ -45,7 +45,9 @@ def page_one_alone(context: Context, summary: Summary, room: limits.Room) -> Doc
 def _document(
     context: Context, summary: Summary, room: limits.Room, overflow: Section | None, sections: tuple[Section, ...]
 ) -> Document:
-    say, title, footer = context.wording.common, summary.masthead.title, context.result.style.footer
+    say = context.wording.common
+    title = summary.masthead.title
+    footer = context.result.style.footer
     if footer:
         page_footer = short(footer, limits.FOOTER)
     else:

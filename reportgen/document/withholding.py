@@ -53,8 +53,10 @@ def _without_group_changes(result: Evaluation) -> Evaluation:
     """Keeps the one group that page one says got worse."""
     if not result.comparison:
         return result
-    facts, kept = _facts(result, "regression"), {}
+    facts = _facts(result, "regression")
+    kept = {}
     if facts.get("kind") == "slice":
-        column, value = facts["column"], facts["value"]
+        column = facts["column"]
+        value = facts["value"]
         kept = {column: {value: result.comparison.slices[column][value]}}
     return replace(result, comparison=replace(result.comparison, slices=kept))

@@ -10,6 +10,7 @@ from jinja2.bccache import Bucket
 from jinja2.ext import Extension
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
+from msgspec import Struct
 
 from reportgen.document.model.text import CONTROL as CONTROL
 from reportgen.document.words import numbers
@@ -29,6 +30,13 @@ class _Cache(jinja2.FileSystemBytecodeCache):
     def dump_bytecode(self, bucket: Bucket) -> None:
         with contextlib.suppress(OSError):
             super().dump_bytecode(bucket)
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    def is_safe_attribute(self, obj: object, attr: str, value: object) -> bool:
+        """The usual checks allow any public attribute of a Struct, but are slow to find that out."""
+        is_public_field = isinstance(obj, Struct) and not attr.startswith("_")
+        return is_public_field or super().is_safe_attribute(obj, attr, value)
 
 
 class _LineBreakIsSpace(Extension):
@@ -51,7 +59,7 @@ def environment(overrides: str | None = None) -> jinja2.Environment:
         cache = _Cache(pattern=f"reportgen-{__version__}-%s.cache")
     except (OSError, RuntimeError):
         cache = None
-    sandbox = ImmutableSandboxedEnvironment(
+    sandbox = _Sandbox(
         loader=jinja2.FileSystemLoader([overrides, TEMPLATES] if overrides else TEMPLATES),
         autoescape=jinja2.select_autoescape(disabled_extensions=["toml", "md", "txt"], default=True),
         undefined=jinja2.StrictUndefined,

@@ -22,7 +22,8 @@ log = logging.getLogger("reportgen")
 
 
 def fits_one_page(layouts: Layouts, document: Document) -> bool:
-    html, css = page(layouts, document, {}, {}, on_paper=True), _stylesheet(layouts)
+    html = page(layouts, document, {}, {}, on_paper=True)
+    css = _stylesheet(layouts)
     with typesetting():
         return len(_laid_out(html, css).pages) == 1
 
@@ -79,7 +80,8 @@ def _attachment(name: str, content: bytes, date: datetime.date) -> Any:
 def _written(
     layouts: Layouts, html: str, attached: Mapping[str, bytes], date: datetime.date
 ) -> tuple[bytes, list[Complaint]]:
-    css, variant = _stylesheet(layouts), f"pdf/{layouts.result.style.pdf}"
+    css = _stylesheet(layouts)
+    variant = f"pdf/{layouts.result.style.pdf}"
     identifier = hashlib.sha256(html.encode()).hexdigest()[:32].encode()
     with typesetting() as complaints:
         pages = _laid_out(html, css)

@@ -2,7 +2,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <testsuites name="reportgen">
 {% for entry in index.entries %}
-  {% set name, error = entry.report.name, entry.report.error %}
+  {% set name = entry.report.name %}
+  {% set error = entry.report.error %}
   <testsuite name="{{ name }}" tests="{{ entry.tests }}" failures="{{ entry.failures }}"
     errors="{{ 1 if error else 0 }}">
     <testcase classname="{{ name }}" name="{{ say.is_written }}">

@@ -7,7 +7,8 @@ TEXTS = ("owner", "intended_use", "test_data", "limitations")
 
 
 def build(context: Context) -> Section:
-    say, texts = context.phrases("sections/about"), context.result.about.texts
+    say = context.phrases("sections/about")
+    texts = context.result.about.texts
     blocks: list[Block] = [Paragraph(say("introduction"), "note")]
     for name in TEXTS:
         if name in texts:

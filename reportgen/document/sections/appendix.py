@@ -22,7 +22,8 @@ from reportgen.document.words.phrasebook import Phrasebook
 
 
 def build(context: Context) -> Section:
-    result, say = context.result, context.phrases("sections/appendix")
+    result = context.result
+    say = context.phrases("sections/appendix")
     reading = result.reading
     unscored = judgements.unscored_cases(result)
     rows = say("rows", read=reading.read, judged=result.cases, left_out=reading.left_out, unscored=unscored)
@@ -51,7 +52,8 @@ def _methods_for_answers(context: Context, say: Phrasebook) -> list[Text]:
 
 
 def _other_methods(context: Context, say: Phrasebook) -> list[Text]:
-    result, methods = context.result, []
+    result = context.result
+    methods = []
     if result.scores:
         methods.append(say("score_methods", has_calibration="ece" in result.metrics))
     if result.reading.weighted:
@@ -64,7 +66,8 @@ def _other_methods(context: Context, say: Phrasebook) -> list[Text]:
 
 
 def _glossary(context: Context, say: Phrasebook) -> Glossary:
-    result, scores = context.result, context.result.scores
+    result = context.result
+    scores = context.result.scores
     is_used = {
         "positive": result.positive,
         "miss": result.overall,

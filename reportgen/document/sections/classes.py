@@ -15,13 +15,15 @@ FIRST_AVERAGED = ("recall", "precision", "f1")
 
 
 def build(context: Context) -> Section:
-    say, weakest = context.phrases("sections/classes"), context.result.weakest
+    say = context.phrases("sections/classes")
+    weakest = context.result.weakest
     if len(weakest) > limits.CLASSES:
         shown = weakest[: limits.WEAKEST_OF_MANY_CLASSES]
         file = parts.attachment(context, "classes")
         introduction = say("introduction_to_some", shown=len(shown), total=len(weakest), file=file)
     else:
-        shown, introduction = weakest, say("introduction")
+        shown = weakest
+        introduction = say("introduction")
     blocks = (Paragraph(introduction), _class_table(context, say, shown), _averages(context, say))
     return Section("classes", say("title"), blocks)
 
@@ -38,7 +40,8 @@ def _class_table(context: Context, say: Phrasebook, labels: list[str]) -> Table:
     metric_ids = ("recall", "precision", "roc_auc", "f1") if has_ranking else ("recall", "precision", "f1")
 
     def row(label: str) -> Row:
-        counts, estimates = result.counts[label], result.per_class[label]
+        counts = result.counts[label]
+        estimates = result.per_class[label]
         return Row(
             (
                 RowName(context.names.of_class(label)),

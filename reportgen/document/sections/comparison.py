@@ -25,7 +25,8 @@ def _phrases(context: Context) -> Phrasebook:
 
 
 def build(context: Context) -> Section:
-    result, say = context.result, _phrases(context)
+    result = context.result
+    say = _phrases(context)
     comparison = result.comparison
     blocks: list[Block] = []
     if comparison:
@@ -45,7 +46,8 @@ def build(context: Context) -> Section:
 
 
 def _introduction(context: Context, comparison: Comparison) -> Text:
-    result, say = context.result, _phrases(context)
+    result = context.result
+    say = _phrases(context)
     term = context.metric(result.primary).term
     sentences = [say("outcome", call=outcome.call(context, comparison), baseline=comparison.name, term=term)]
     if comparison.doubt:
@@ -89,7 +91,8 @@ def _change_table(say: Phrasebook, caption: Text, subject: str, rows: Iterable[R
 
 
 def _overall_changes(context: Context, comparison: Comparison) -> Table:
-    result, say = context.result, _phrases(context)
+    result = context.result
+    say = _phrases(context)
     wanted = [result.primary, comparison.replaced, *result.headline, *ALWAYS_COMPARED]
     if comparison.old_blank or (result.overall and result.overall.unanswered):
         wanted.append("no_answer_rate")
@@ -124,7 +127,8 @@ def _class_movers(context: Context, comparison: Comparison) -> list[Block]:
 
 
 def _group_movers(context: Context, comparison: Comparison) -> list[Block]:
-    say, primary = _phrases(context), context.result.primary
+    say = _phrases(context)
+    primary = context.result.primary
     changes = []
     for column, groups in comparison.slices.items():
         for value, by_metric in groups.items():
@@ -146,7 +150,8 @@ def _movers(
     shown = tested[: limits.MOVERS]
     if not shown:
         return []
-    say, term = _phrases(context), context.metric(metric_id).term
+    say = _phrases(context)
+    term = context.metric(metric_id).term
     clear = sum(change.outcome != "unclear" for _, change in tested)
     heading = say("movers_title", subject=subject, term=term, clear=clear, total=len(changes))
     note = say("movers_note", shown=len(shown), is_all=len(shown) == len(changes), clear_under=comparison.clear_under)
@@ -156,7 +161,8 @@ def _movers(
 
 
 def _trend(context: Context) -> KeptTogether:
-    result, say = context.result, _phrases(context)
+    result = context.result
+    say = _phrases(context)
     metric = context.metric(result.primary)
     first, last = (metric.figure(_value(release, metric.id)) for release in (result.trend[0], result.trend[-1]))
     heading = say("trend_heading", releases=len(result.trend), term=metric.term, first=first, last=last)

@@ -39,7 +39,8 @@ def _share_text(share: float, density: Density) -> Text:
 
 
 def _headings(context: Context, say: Phrasebook, overall: Overall) -> tuple[Text, ...]:
-    result, letters = context.result, _letters(context.result)
+    result = context.result
+    letters = _letters(context.result)
     headings = [literal(letters[label]) if letters else context.names.of_class(label) for label in result.classes]
     if overall.unanswered:
         headings.append(say("unanswered_column", is_roomy=density_of(result) == "roomy"))
@@ -48,7 +49,9 @@ def _headings(context: Context, say: Phrasebook, overall: Overall) -> tuple[Text
 
 def grid(context: Context, say: Phrasebook, overall: Overall) -> Grid:
     result = context.result
-    density, letters, count_text = density_of(result), _letters(result), _count_format(result, overall)
+    density = density_of(result)
+    letters = _letters(result)
+    count_text = _count_format(result, overall)
     counts = {(truth, answer): count for truth, answer, count in result.matrix.cells}
     answers: list[str | None] = [*result.classes]
     answer_totals = [result.counts[label].predicted for label in result.classes]

@@ -25,7 +25,8 @@ def _is_by_mistake(context: Context) -> bool:
 
 
 def group_blocks(context: Context) -> list[Block]:
-    say, is_by_mistake = _phrases(context), _is_by_mistake(context)
+    say = _phrases(context)
+    is_by_mistake = _is_by_mistake(context)
     file = parts.attachment(context, "slices") if has_too_many_groups(context.result) else EMPTY
     return [
         Paragraph(say("introduction", is_by_mistake=is_by_mistake)),
@@ -46,7 +47,8 @@ def _zoomed_scale(result: Evaluation, metric_id: str) -> float:
 
 
 def _table(context: Context) -> Table:
-    result, say = context.result, _phrases(context)
+    result = context.result
+    say = _phrases(context)
     columns = [*say.columns("group"), *say.columns("size", kind="number")]
     if _is_by_mistake(context):
         columns += [Column(say("really_positive"), "number"), *say.columns("flagged", kind="number")]
@@ -65,7 +67,8 @@ def _table(context: Context) -> Table:
 def _rows_of_column(context: Context, column: str, scales: dict[str, float]) -> list[Row | GroupHeading]:
     """Where there are too many, the weaker groups and then the largest."""
     result = context.result
-    groups, most = result.slices[column], limits.groups_a_column(len(result.slices))
+    groups = result.slices[column]
+    most = limits.groups_a_column(len(result.slices))
     weaker = [weakness.conditions[column] for weakness in result.weak_groups if column in weakness.conditions]
     largest = sorted(groups, key=lambda value: -groups[value].cases)
     shown = list(dict.fromkeys(weaker + largest))[:most]
@@ -79,7 +82,8 @@ def _rows_of_column(context: Context, column: str, scales: dict[str, float]) -> 
 
 
 def _badges(context: Context, group: Group, is_weaker: bool) -> tuple[Badge, ...]:
-    say, badges = _phrases(context), []
+    say = _phrases(context)
+    badges = []
     if is_weaker:
         badges.append(Badge("worse", say("weaker")))
     if group.small:
@@ -98,13 +102,15 @@ def _figures(context: Context, group: Group, scales: dict[str, float]) -> list[C
 
 
 def _listed(context: Context, weaknesses: Iterable[Weakness]) -> Bullets:
-    say, wording = _phrases(context), context.wording
+    say = _phrases(context)
+    wording = context.wording
     entries = (say("entry", where=wording.conditions(weak), evidence=wording.weakness(weak)) for weak in weaknesses)
     return Bullets(tuple(entries))
 
 
 def _weak_groups(context: Context) -> list[Block]:
-    say, weak_groups = _phrases(context), context.result.weak_groups
+    say = _phrases(context)
+    weak_groups = context.result.weak_groups
     if not weak_groups:
         return []
     blocks: list[Block] = [Heading(say("weak_groups_title")), _listed(context, weak_groups[: limits.WEAK_GROUPS])]
@@ -114,7 +120,8 @@ def _weak_groups(context: Context) -> list[Block]:
 
 
 def _segments(context: Context) -> list[Block]:
-    result, say = context.result, _phrases(context)
+    result = context.result
+    say = _phrases(context)
     if result.segments:
         heading = Heading(say("segments_title"), Badge("note", context.wording.common("exploratory")))
         return [KeptTogether((heading, _listed(context, result.segments), Paragraph(say("segments_note"), "note")))]

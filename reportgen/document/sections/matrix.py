@@ -17,7 +17,8 @@ from reportgen.document.words.phrasebook import Phrasebook
 
 
 def build(context: Context) -> Section:
-    overall, say = context.result.overall, context.phrases("sections/matrix")
+    overall = context.result.overall
+    say = context.phrases("sections/matrix")
     assert overall
     shapes = {"boxes": _yes_or_no, "label_boxes": _label_sets, "grid": _one_of_many}
     matrix = shapes[context.task.matrix](context, say, overall)
@@ -94,7 +95,8 @@ def _class_balance(context: Context, say: Phrasebook, overall: Overall) -> Parag
 
 
 def _charts_of_many_classes(context: Context, say: Phrasebook, overall: Overall) -> list[Block]:
-    result, figures = context.result, []
+    result = context.result
+    figures = []
     if not has_too_many_classes(result):
         return []
     if result.overview:

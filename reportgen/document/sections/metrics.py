@@ -18,7 +18,8 @@ KEY_LAYOUT = (("TP", "FN"), ("FP", "TN"))
 
 
 def build(context: Context) -> Section:
-    result, say = context.result, context.phrases("sections/metrics")
+    result = context.result
+    say = context.phrases("sections/metrics")
     on_cards = _metrics_on_cards(context)
     others = [name for name in result.metrics if name not in on_cards and _belongs_in_table(context, name)]
     blocks = (
@@ -48,9 +49,11 @@ def _belongs_in_table(context: Context, metric_id: str) -> bool:
 
 
 def _card(context: Context, say: Phrasebook, metric_id: str) -> Card:
-    metric, estimate = context.metric(metric_id), context.result.metrics[metric_id]
+    metric = context.metric(metric_id)
+    estimate = context.result.metrics[metric_id]
     if estimate.value is None:
-        answer, workings = say("no_figure", reason=context.wording.reason(estimate.why)), None
+        answer = say("no_figure", reason=context.wording.reason(estimate.why))
+        workings = None
     else:
         answer = joined(metric.say("answer"), _no_skill(say, metric, estimate))
         workings = _workings(context, say, metric, estimate)
@@ -98,7 +101,8 @@ def _other_figures(context: Context, say: Phrasebook, metric_ids: list[str]) -> 
 
 
 def _figure_row(context: Context, say: Phrasebook, metric_id: str) -> Row:
-    metric, estimate = context.metric(metric_id), context.result.metrics[metric_id]
+    metric = context.metric(metric_id)
+    estimate = context.result.metrics[metric_id]
     fraction = metric.fraction()
     formula = say("fraction_in_a_line", fraction=fraction) if fraction else metric.say("formula")
     note = say("formula_and_advice", formula=formula, advice=metric.say("advice"))

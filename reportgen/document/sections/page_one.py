@@ -61,11 +61,15 @@ def _tiles(context: Context) -> Tiles:
 
 
 def _metric_tile(context: Context, metric_id: str) -> Tile:
-    say, metric, estimate = _phrases(context), context.metric(metric_id), context.result.metrics[metric_id]
+    say = _phrases(context)
+    metric = context.metric(metric_id)
+    estimate = context.result.metrics[metric_id]
     if estimate.value is None:
-        answer, under_answer = say("no_figure"), say("because", reason=context.wording.reason(estimate.why))
+        answer = say("no_figure")
+        under_answer = say("because", reason=context.wording.reason(estimate.why))
     else:
-        answer, under_answer = metric.figure(estimate.value), metric.likely_range(estimate) or say("no_range")
+        answer = metric.figure(estimate.value)
+        under_answer = metric.likely_range(estimate) or say("no_range")
     has_reference = estimate.value is not None and estimate.no_skill is not None
     return Tile(
         question=metric.short_question,
@@ -94,8 +98,10 @@ def _tile_change(context: Context, metric_id: str) -> Badge | None:
 
 
 def _weakest_class_tile(context: Context, label: str) -> Tile:
-    say, name = _phrases(context), context.names.of_class(label)
-    counts, f1 = context.result.counts[label], context.result.per_class[label]["f1"]
+    say = _phrases(context)
+    name = context.names.of_class(label)
+    counts = context.result.counts[label]
+    f1 = context.result.per_class[label]["f1"]
     return Tile(
         question=say("weakest_question"),
         answer=name,
@@ -136,7 +142,8 @@ def _pointer_to_next_page(context: Context, summary: Summary, room: Room) -> Par
 
 def _glance(context: Context, room: Room) -> list[Block]:
     """Right and wrong by class, where the page has little else on it."""
-    result, say = context.result, _phrases(context)
+    result = context.result
+    say = _phrases(context)
     is_busy = max(len(result.gates), len(result.findings)) > limits.FINDINGS_OR_CRITERIA_BESIDE_GLANCE
     if not result.overall or result.comparison or room.is_tight or is_busy:
         return []

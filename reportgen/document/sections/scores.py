@@ -13,7 +13,8 @@ from reportgen.document.words.phrasebook import Phrasebook
 
 
 def build(context: Context) -> Section:
-    result, say = context.result, context.phrases("sections/scores")
+    result = context.result
+    say = context.phrases("sections/scores")
     scores = result.scores
     blocks: list[Block] = []
     if scores and scores.curves:
@@ -32,7 +33,8 @@ def build(context: Context) -> Section:
 
 def _yes_or_no_curves(context: Context, say: Phrasebook, scores: ScoreAnalysis) -> list[Block]:
     result = context.result
-    auc, precision = result.metrics["roc_auc"], result.metrics["average_precision"]
+    auc = result.metrics["roc_auc"]
+    precision = result.metrics["average_precision"]
     has_dot = bool(result.overall)
     roc = parts.figure(
         context, "roc", say("roc_heading", share_in_order=auc.value), say("roc_caption", has_dot=has_dot)
@@ -117,7 +119,8 @@ def _thresholds(context: Context, say: Phrasebook, thresholds: list[Threshold]) 
 
 
 def _costs(context: Context, costs: Costs) -> KeptTogether:
-    result, say = context.result, context.phrases("sections/costs")
+    result = context.result
+    say = context.phrases("sections/costs")
     dearest = max(costs.total, *costs.always.values()) or 1
 
     def row(policy: Text, cost: float) -> Row:
@@ -143,7 +146,8 @@ def _prices(context: Context, say: Phrasebook, costs: Costs) -> Text:
 
 
 def _at_prevalence(context: Context, prevalence: float) -> KeptTogether:
-    result, say = context.result, context.phrases("sections/costs")
+    result = context.result
+    say = context.phrases("sections/costs")
     assert result.overall and result.positive is not None
 
     def row(base_id: str, restated_id: str) -> Row:

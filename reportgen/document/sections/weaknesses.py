@@ -15,7 +15,8 @@ from reportgen.document.words.phrasebook import Phrasebook
 
 
 def build(context: Context) -> Section:
-    result, say = context.result, context.phrases("sections/weaknesses")
+    result = context.result
+    say = context.phrases("sections/weaknesses")
     blocks: list[Block] = []
     if result.slices:
         blocks += group_blocks(context)

@@ -44,7 +44,8 @@ def _deciding_figure(context: Context) -> dict[str, Any]:
 
 
 def _trend(context: Context) -> list[dict[str, Any]]:
-    primary, points = context.result.primary, []
+    primary = context.result.primary
+    points = []
     for release in context.result.trend:
         value = release.metrics[primary].value if primary in release.metrics else None
         if value is not None:

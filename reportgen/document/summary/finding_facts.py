@@ -11,7 +11,8 @@ Facts = dict[str, Any]
 
 
 def accuracy_beside_fixed_answer(context: Context, facts: Facts) -> Facts:
-    accuracy, metric = context.result.metrics["accuracy"], context.metric("accuracy")
+    accuracy = context.result.metrics["accuracy"]
+    metric = context.metric("accuracy")
     return {
         "accuracy": metric.figure(accuracy.value),
         "finer_accuracy": metric.figure(accuracy.value, accuracy.no_skill or 0),
@@ -40,16 +41,19 @@ def no_answer(context: Context, facts: Facts) -> Facts:
 
 def overfitting(context: Context, facts: Facts) -> Facts:
     assert context.result.training
-    gap, metric = context.result.training.gaps[facts["metric"]], context.metric(facts["metric"])
+    gap = context.result.training.gaps[facts["metric"]]
+    metric = context.metric(facts["metric"])
     return {"term": metric.term, "held_out": metric.figure(gap.old), "training": metric.figure(gap.new)}
 
 
 def regression(context: Context, facts: Facts) -> Facts:
     comparison = context.result.comparison
     assert comparison
-    metric_id, changes = facts.get("metric", context.result.primary), comparison.metrics
+    metric_id = facts.get("metric", context.result.primary)
+    changes = comparison.metrics
     if facts["kind"] == "class":
-        metric_id, changes = comparison.class_metric, comparison.per_class[facts["label"]]
+        metric_id = comparison.class_metric
+        changes = comparison.per_class[facts["label"]]
     elif facts["kind"] == "slice":
         changes = comparison.slices[facts["column"]][facts["value"]]
     metric = context.metric(metric_id)
@@ -93,7 +97,8 @@ def rows_set_aside(context: Context, facts: Facts) -> Facts:
 def small_sample(context: Context, facts: Facts) -> Facts:
     if facts["kind"] != "wide":
         return {}
-    result, metric = context.result, context.metric(facts["metric"])
+    result = context.result
+    metric = context.metric(facts["metric"])
     positives = result.counts[result.positive].cases if result.positive else 0
     needed_positives = numbers.count(round(facts["needed"] * positives / result.cases, -1))
     return {

@@ -45,7 +45,8 @@ def _measure(context: Context, gate: Gate, in_sentence: bool) -> Text:
 
 def _measured(context: Context, gate: Gate) -> Text:
     """With enough decimals not to look like the bound."""
-    metric, shape = context.metric(gate.metric), _shape(gate)
+    metric = context.metric(gate.metric)
+    shape = _shape(gate)
     if gate.measured is None:
         return context.wording.common("no_figure")
     if shape.is_change:
@@ -56,7 +57,8 @@ def _measured(context: Context, gate: Gate) -> Text:
 
 
 def _required(context: Context, gate: Gate) -> Text:
-    say, shape = context.phrases("summary/gates"), _shape(gate)
+    say = context.phrases("summary/gates")
+    shape = _shape(gate)
     allows_a_fall = shape.is_change and gate.bound < 0 and gate.operator.startswith(">")
     relation = say.pick("allowed_falls" if allows_a_fall else "relations", gate.operator)
     bound = -gate.bound if allows_a_fall else gate.bound
@@ -68,7 +70,8 @@ def _required(context: Context, gate: Gate) -> Text:
 
 
 def _likely_range(context: Context, gate: Gate) -> Text:
-    metric, shape = context.metric(gate.metric), _shape(gate)
+    metric = context.metric(gate.metric)
+    shape = _shape(gate)
     if gate.low is None or gate.high is None:
         return context.phrases("summary/gates")("no_range")
     if shape.is_change:
@@ -119,7 +122,8 @@ def _standing(context: Context, gate: Gate) -> Text:
 
 
 def verdict_box(context: Context) -> VerdictBox:
-    gates, say = context.result.gates, context.phrases("summary/gates")
+    gates = context.result.gates
+    say = context.phrases("summary/gates")
     failed = [gate for gate in gates if not gate.met]
     if failed:
         standing = _standing(context, failed[0])

@@ -38,7 +38,8 @@ def change_badge(context: Context, change: Change) -> Badge:
 
 def _deciding_figure(context: Context, comparison: Comparison) -> Text:
     metric = context.metric(context.result.primary)
-    change, say = comparison.metrics[metric.id], _phrases(context)
+    change = comparison.metrics[metric.id]
+    say = _phrases(context)
     reason = context.wording.reason(change.why)
     if change.value is None:
         return say("not_comparable", metric=metric, reason=reason)
@@ -54,7 +55,8 @@ def _why_that_figure(context: Context, comparison: Comparison) -> Text:
     say = _phrases(context)
     if not comparison.replaced:
         return say("answers_do_not_decide") if comparison.default_cut else EMPTY
-    metric, change = context.metric(comparison.replaced), comparison.metrics.get(comparison.replaced)
+    metric = context.metric(comparison.replaced)
+    change = comparison.metrics.get(comparison.replaced)
     if change is None or change.value is None:
         return say("replaces_unlike", term=metric.term)
     reason = context.wording.reason(change.why)
@@ -64,7 +66,9 @@ def _why_that_figure(context: Context, comparison: Comparison) -> Text:
 def doubt(context: Context, comparison: Comparison) -> Text:
     if comparison.doubt is None:
         return EMPTY
-    say, why, opposing = _phrases(context), comparison.doubt.why, comparison.doubt.metric
+    say = _phrases(context)
+    why = comparison.doubt.why
+    opposing = comparison.doubt.metric
     if why == "opposed" and opposing:
         metric = context.metric(opposing)
         if opposing == comparison.replaced:
@@ -80,7 +84,8 @@ def doubt(context: Context, comparison: Comparison) -> Text:
 
 
 def _cases_compared(context: Context, comparison: Comparison) -> Text:
-    result, say = context.result, _phrases(context)
+    result = context.result
+    say = _phrases(context)
     if comparison.paired:
         only_new = result.cases - comparison.cases
         matching = say("unmatched", compared=comparison.cases, only_new=only_new, only_old=comparison.only_in_old)
@@ -114,7 +119,8 @@ def _trade(context: Context, trade: Trade, is_paired: bool) -> Text:
         return count if is_paired else round(count)
 
     if trade.old_found or trade.old_false_alarms:
-        found, false_alarms = old_count(trade.old_found), old_count(trade.old_false_alarms)
+        found = old_count(trade.old_found)
+        false_alarms = old_count(trade.old_false_alarms)
         old = say("old_caught", found=found, positives=trade.positives, false_alarms=false_alarms, is_exact=is_paired)
     else:
         old = say("old_flagged_none", positives=trade.positives)

@@ -35,8 +35,10 @@ def _title(context: Context) -> Text:
 
 
 def _masthead(context: Context) -> Masthead:
-    result, say = context.result, context.phrases("summary/overview")
-    about, logo = result.about, result.style.logo
+    result = context.result
+    say = context.phrases("summary/overview")
+    about = result.about
+    logo = result.style.logo
     source = joined(
         say("release", model=about.model, version=about.model_version, has_title=bool(about.title)),
         say(
@@ -60,7 +62,8 @@ def _recommendation(context: Context) -> Recommendation | None:
 
 def _lead(context: Context) -> Text:
     """How the model did, in counts."""
-    result, say = context.result, context.phrases("summary/overview")
+    result = context.result
+    say = context.phrases("summary/overview")
     opening = _lead_for_answers(context, result.overall) if result.overall else _lead_for_scores(context)
     unanswered = result.overall.unanswered if result.overall else 0
     return joined(opening, say("lead_caveats", unanswered=unanswered, cases=result.cases))
@@ -78,7 +81,8 @@ def _lead_for_scores(context: Context) -> Text:
 
 
 def _lead_for_answers(context: Context, overall: Overall) -> Text:
-    result, say = context.result, context.phrases("summary/overview")
+    result = context.result
+    say = context.phrases("summary/overview")
     if context.task.is_yes_or_no and result.positive:
         return say("yes_or_no", total=overall.total, counts=result.counts[result.positive])
     true_labels = overall.tp + overall.fn
@@ -97,7 +101,8 @@ def _lead_for_answers(context: Context, overall: Overall) -> Text:
 
 
 def _headline_figure(context: Context, metric_id: str) -> HeadlineFigure:
-    estimate, metric = context.result.metrics[metric_id], context.metric(metric_id)
+    estimate = context.result.metrics[metric_id]
+    metric = context.metric(metric_id)
     change = judgements.change_in(context.result, metric_id)
     change_text = EMPTY
     if change and change.value is not None:

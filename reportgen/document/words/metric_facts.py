@@ -19,7 +19,8 @@ class MetricFacts:
 
     @cached_property
     def all(self) -> Facts:
-        result, metric = self._result, self._metric
+        result = self._result
+        metric = self._metric
         facts = self.of_settings | _of_classes(result) | dict.fromkeys(_OF_POSITIVE_CLASS)
         if metric.id in result.metrics:
             facts |= _of_estimate(result, result.metrics[metric.id], metric)

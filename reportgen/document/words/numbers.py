@@ -48,7 +48,8 @@ def ends(low: float, high: float, metric_id: str) -> tuple[str, str]:
     """Rounded outwards where the two ends of a range would look the same."""
     if figure(low, metric_id) == figure(high, metric_id):
         steps = _multiplier(metric_id) * 10 ** metric_named(metric_id).unit.decimals
-        low, high = math.floor(low * steps) / steps, math.ceil(high * steps) / steps
+        low = math.floor(low * steps) / steps
+        high = math.ceil(high * steps) / steps
     return figure(low, metric_id), figure(high, metric_id)
 
 

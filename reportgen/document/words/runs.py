@@ -51,6 +51,8 @@ def as_text(phrase: object) -> Text:
     """Only Markup, which a template has escaped, is read for tags. Anything else is taken letter for letter."""
     if not isinstance(phrase, Markup):
         return _on_one_line([Run(str(phrase))])
+    if "<" not in phrase:  # Most phrases, and a parser is slow to start.
+        return _on_one_line([Run(phrase.unescape())])
     reader = _RunReader()
     reader.feed(str(phrase))
     reader.close()
