@@ -1,1 +1,1 @@
-"""What is counted: coded cases, their tallies, the confusion table and sorted scores."""
+"""What is counted. Coded cases in; their tallies, confusion table and sorted scores out."""

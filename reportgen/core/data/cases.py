@@ -8,7 +8,7 @@ from typing import Any, Literal, Protocol, Self
 
 import numpy as np
 
-from reportgen.core.data.tally import Bools, Codes, Floats, Mass, Rows, narrow, recode
+from reportgen.core.data.tally import Bools, Codes, Floats, Mass, Rows, narrow, recode, tally
 from reportgen.core.result import Evaluation, Reading
 from reportgen.core.tasks.task import Task
 
@@ -27,6 +27,8 @@ class Column(Protocol):
 
 @dataclass(frozen=True)
 class Coded:
+    """A column of text, as each row's place in `values`."""
+
     codes: Codes
     values: Sequence[str]
     sides: Sequence[tuple[str, str]] = ()
@@ -49,10 +51,12 @@ class LabelSets:
 
     @cached_property
     def labels(self) -> Codes:
+        """Every set's classes, end to end."""
         return np.fromiter(chain.from_iterable(self.sets), np.int64)
 
     @cached_property
     def owners(self) -> Codes:
+        """The set that each of `labels` is in."""
         return np.repeat(np.arange(len(self.sizes)), self.sizes)
 
     def members(self, codes: Codes) -> tuple[Codes, Codes]:
@@ -62,6 +66,7 @@ class LabelSets:
         return np.repeat(np.arange(len(codes)), sizes), self.labels[np.arange(sizes.sum()) + np.repeat(shift, sizes)]
 
     def holding(self, label: int) -> Bools:
+        """Whether each set has this class."""
         holds = np.zeros(len(self.sets), bool)
         holds[self.owners[self.labels == label]] = True
         return holds
@@ -87,10 +92,13 @@ class Scores:
 
 @dataclass(frozen=True)
 class Cases:
+    """One release's test, by row. A class is its place in `classes`, and is called a label where it is a number."""
+
     task: Task
     classes: list[str]
     truth: Codes
     prediction: Codes | None
+    """None where there are scores alone."""
     mass: Mass
     positive: int | None = None
     background: int | None = None
@@ -127,12 +135,27 @@ class Cases:
                 yield value, bare.take(rows)
 
     def truly(self, label: int, rows: Rows = slice(None)) -> Bools:
+        """Whether each row's truth is, or holds, this class."""
         truth = self.truth[rows]
         matches: Bools = truth == label if self.sets is None else self.sets.holding(label)[truth]
         return matches
 
+    def class_weights(self) -> Floats:
+        """The weight of each class's true cases."""
+        truths = tally([self.truth], self.mass)
+        labels = truths.keys[0]
+        weights = truths.mass.weights
+        if self.sets:
+            rows, labels = self.sets.members(labels)
+            weights = weights[rows]
+        return np.bincount(labels, weights, len(self.classes)).astype(float)
+
+    def name_of(self, label: int | None) -> str | None:
+        return None if label is None else self.classes[label]
+
     @cached_property
     def unscored(self) -> Bools | None:
+        """The rows that lack a score, or None if there are no such rows."""
         if self.scores is None or not np.isnan(self.scores.values.min(initial=0)):
             return None
         lacking: Bools = np.isnan(self.scores.values.min(axis=0))
@@ -142,9 +165,11 @@ class Cases:
         return self if self.unscored is None else self.take(np.flatnonzero(~self.unscored))
 
     def names(self, code: int) -> list[str]:
+        """The classes that a truth or a prediction stands for."""
         if code == NO_ANSWER:
             return []
-        return [self.classes[label] for label in ((code,) if self.sets is None else self.sets.sets[code])]
+        labels = self.sets.sets[code] if self.sets else (code,)
+        return [self.classes[label] for label in labels]
 
 
 @dataclass(frozen=True)
@@ -156,25 +181,28 @@ class Pair:
 
     @staticmethod
     def of(new: Cases, old: Cases) -> "Pair":
+        """Recodes the old release's answers. The truth, weights and groups are the new one's."""
         classes = list(dict.fromkeys(new.classes + old.classes))
-        place = {name: index for index, name in enumerate(classes)}
-        moved = lookup = narrow([*(place[name] for name in old.classes), NO_ANSWER], len(classes))
+        label_of = {name: label for label, name in enumerate(classes)}
+        new_labels = narrow([*(label_of[name] for name in old.classes), NO_ANSWER], len(classes))
         sets = None
+        new_codes = new_labels
         if new.sets and old.sets:
-            codes = {labels: code for code, labels in enumerate(new.sets.sets)}
-            places = moved.tolist()
-            renumbered = (tuple(sorted(places[label] for label in labels)) for labels in old.sets.sets)
-            lookup = np.array([*(codes.setdefault(labels, len(codes)) for labels in renumbered), NO_ANSWER])
-            sets = LabelSets(list(codes))
+            sets, new_codes = _merged_sets(new.sets, old.sets, new_labels.tolist())
+        prediction = None if old.prediction is None else recode(old.prediction, new_codes)
+        scores = old.scores and replace(old.scores, of=tuple(int(new_labels[label]) for label in old.scores.of))
         new = replace(new, classes=classes, sets=sets)
-        return Pair(
-            new,
-            replace(
-                new,
-                prediction=None if old.prediction is None else recode(old.prediction, lookup),
-                scores=old.scores and replace(old.scores, of=tuple(int(moved[label]) for label in old.scores.of)),
-            ),
-        )
+        return Pair(new, replace(new, prediction=prediction, scores=scores))
+
+
+def _merged_sets(new: LabelSets, old: LabelSets, new_labels: list[int]) -> tuple[LabelSets, Codes]:
+    """The sets of both, and the code among them of each old set."""
+    code_of = {labels: code for code, labels in enumerate(new.sets)}
+    codes = []
+    for old_labels in old.sets:
+        labels = tuple(sorted(new_labels[label] for label in old_labels))
+        codes.append(code_of.setdefault(labels, len(code_of)))
+    return LabelSets(list(code_of)), np.array([*codes, NO_ANSWER])
 
 
 @dataclass(frozen=True)
@@ -195,6 +223,8 @@ class Baseline:
 
 @dataclass(frozen=True)
 class Study:
+    """All that was read for one report."""
+
     cases: Cases
     reading: Reading
     baseline: Baseline | None = None

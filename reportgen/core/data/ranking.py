@@ -8,33 +8,45 @@ from functools import cached_property, partial
 import numpy as np
 
 from reportgen.core.data.cases import Cases
-from reportgen.core.data.table import Totals
-from reportgen.core.data.tally import CHUNK, Bools, Codes, Floats, Mass, chunks, together
+from reportgen.core.data.tally import CHUNK, Bools, Codes, Floats, Mass, chunks, in_parallel
+from reportgen.core.data.totals import Totals
 
 Chosen = Callable[[slice], Bools]
 """Marks some of these rows. Asked a piece at a time, so that no mask as long as the scores is held."""
+
+
+def _chosen_scores(scores: Floats, chosen: Chosen) -> Floats:
+    values = np.empty(sum(np.count_nonzero(chosen(rows)) for rows in chunks(len(scores))))
+    filled = 0
+    for rows in chunks(len(scores)):
+        piece = scores[rows].compress(chosen(rows))
+        values[filled : filled + len(piece)] = piece
+        filled += len(piece)
+    return values
+
+
+def _running_total(values: Floats) -> Floats:
+    return np.concatenate([[0.0], np.cumsum(values)])
 
 
 class Sorted:
     """Scores in rising order, with the weight and squared weight that lie below each position."""
 
     def __init__(self, scores: Floats, chosen: Chosen, mass: Mass) -> None:
-        self.values, filled = np.empty(sum(np.count_nonzero(chosen(rows)) for rows in chunks(len(scores)))), 0
-        for rows in chunks(len(scores)):
-            piece = scores[rows].compress(chosen(rows))
-            self.values[filled : filled + len(piece)] = piece
-            filled += len(piece)
-        self._weights = self._squares = None
+        self.values = _chosen_scores(scores, chosen)
+        self._weights: Floats | None = None
+        self._squares: Floats | None = None
         if mass.is_plain:
             self.values.sort()
         else:
-            order, own = np.argsort(self.values), mass.take(chosen(slice(None)))
+            order = np.argsort(self.values)
+            chosen_mass = mass.take(chosen(slice(None)))
             self.values = self.values[order]
-            self._weights = self._squares = np.concatenate([[0.0], np.cumsum(own.weights[order])])
-            if mass.weighted:
-                self._squares = np.concatenate([[0.0], np.cumsum(own.squares[order])])
+            self._weights = _running_total(chosen_mass.weights[order])
+            self._squares = _running_total(chosen_mass.squares[order]) if mass.weighted else self._weights
         end = np.array(len(self.values))
-        self.weight, self.square = float(self.weight_before(end)), float(self.square_before(end))
+        self.weight = float(self.weight_before(end))
+        self.square = float(self.square_before(end))
 
     def weight_before(self, positions: Codes) -> Floats:
         return positions.astype(float) if self._weights is None else self._weights[positions]
@@ -80,7 +92,9 @@ class Steps:
 
     threshold: Floats
     mass: Mass
+    """The positives that have exactly this score."""
     totals: Totals
+    """Of flagging every case with this score or more."""
     tied_negatives: Floats
     negative_squares_below: Floats
     negative_squares_tied: Floats
@@ -92,6 +106,8 @@ class Steps:
 
 
 class Ranking:
+    """The sorted scores of one class's cases, the positives, and of all others, the negatives."""
+
     @staticmethod
     def of(cases: Cases, label: int) -> "Ranking":
         assert cases.scores
@@ -99,7 +115,7 @@ class Ranking:
 
     def __init__(self, scores: Floats, is_positive: Chosen, mass: Mass) -> None:
         sides = (partial(Sorted, scores, chosen, mass) for chosen in (is_positive, lambda rows: ~is_positive(rows)))
-        self.positives, self.negatives = together(mass.size, *sides)
+        self.positives, self.negatives = in_parallel(mass.size, *sides)
 
     @property
     def has_both_classes(self) -> bool:
@@ -110,38 +126,49 @@ class Ranking:
         return self.positives.weight / (self.positives.weight + self.negatives.weight)
 
     def at(self, thresholds: Floats) -> Totals:
-        tp, fp = self.positives.at_least(thresholds), self.negatives.at_least(thresholds)
+        """The totals of flagging every score that reaches each threshold."""
+        tp = self.positives.at_least(thresholds)
+        fp = self.negatives.at_least(thresholds)
         return Totals.of_class(tp, self.positives.weight - tp, fp, self.negatives.weight - fp)
 
     def steps(self) -> Iterator[Steps]:
-        positives, negatives = self.positives, self.negatives
-        values, start = positives.values, 0
+        """Every step, in runs that are short enough to stay in the cache and that never split a tie."""
+        values = self.positives.values
+        start = 0
         while start < len(values):
-            stop = int(np.searchsorted(values, values[min(start + CHUNK // 64, len(values)) - 1], "right"))
-            run = values[start:stop]
-            edges = np.concatenate([[start], start + 1 + np.flatnonzero(run[1:] != run[:-1]), [stop]])
-            threshold, weights = values[edges[:-1]], positives.weight_before(edges)
-            below, through = negatives.span(threshold)
-            fn, tn, squares_below = weights[:-1], negatives.weight_before(below), negatives.square_before(below)
-            yield Steps(
-                threshold,
-                Mass(len(threshold), None, np.diff(weights), np.diff(positives.square_before(edges))),
-                Totals.of_class(positives.weight - fn, fn, negatives.weight - tn, tn),
-                negatives.weight_before(through) - tn,
-                squares_below,
-                negatives.square_before(through) - squares_below,
-            )
+            last_score = values[min(start + CHUNK // 64, len(values)) - 1]
+            stop = int(np.searchsorted(values, last_score, "right"))
+            yield self._steps_between(start, stop)
             start = stop
+
+    def _steps_between(self, start: int, stop: int) -> Steps:
+        positives, negatives = self.positives, self.negatives
+        run = positives.values[start:stop]
+        edges = np.concatenate([[start], start + 1 + np.flatnonzero(run[1:] != run[:-1]), [stop]])
+        threshold = positives.values[edges[:-1]]
+        weight_below = positives.weight_before(edges)
+        ties_start, ties_end = negatives.span(threshold)
+        fn = weight_below[:-1]
+        tn = negatives.weight_before(ties_start)
+        squares_below = negatives.square_before(ties_start)
+        return Steps(
+            threshold=threshold,
+            mass=Mass(len(threshold), None, np.diff(weight_below), np.diff(positives.square_before(edges))),
+            totals=Totals.of_class(positives.weight - fn, fn, negatives.weight - tn, tn),
+            tied_negatives=negatives.weight_before(ties_end) - tn,
+            negative_squares_below=squares_below,
+            negative_squares_tied=negatives.square_before(ties_end) - squares_below,
+        )
 
     def placements(self, scores: Floats, is_positive: Bools) -> Floats:
         """For each row, the share of the other class that it is rightly ranked against."""
-        placed = np.ones(len(scores))
+        placements = np.ones(len(scores))
         for rows in chunks(len(scores)):
-            own, truly, part = scores[rows], is_positive[rows], placed[rows]
-            part[truly] = self.negatives.share_below(own[truly])
-            overlapping = ~truly & (own >= self.positives.values[0])
-            part[overlapping] = 1 - self.positives.share_below(own[overlapping])
-        return placed
+            piece, truly, placed = scores[rows], is_positive[rows], placements[rows]
+            placed[truly] = self.negatives.share_below(piece[truly])
+            overlapping = ~truly & (piece >= self.positives.values[0])
+            placed[overlapping] = 1 - self.positives.share_below(piece[overlapping])
+        return placements
 
     def found_among_top(self, flags: float) -> float:
         """The positives among the highest scores of this total weight. Ties at the cut share what is left."""

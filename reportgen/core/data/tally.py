@@ -25,7 +25,7 @@ def chunks(size: int, step: int | None = None) -> Iterator[slice]:
     return (slice(start, min(start + step, size)) for start in range(0, size, step))
 
 
-def together(size: int, *works: Callable[[], Result]) -> list[Result]:
+def in_parallel(size: int, *works: Callable[[], Result]) -> list[Result]:
     """On long arrays numpy works without the interpreter's lock, so independent passes can share the cores."""
     if size < CHUNK // 4:
         return [work() for work in works]
@@ -48,12 +48,22 @@ def recode(codes: Codes, lookup: Codes) -> Codes:
 
 @dataclass(frozen=True)
 class Mass:
-    """What each row stands for. Rows of one unweighted case each hold no arrays."""
+    """How many cases each row stands for, and how much they weigh.
+
+    A row may be one case, or a cell of a matrix that holds thousands. Three cases of weight 2 in one row have a count
+    of 3, a weight of 6 and a square of 12. Figures are computed from the weights, and their variances from the squares.
+
+    An array is None where it would say nothing: `count` if every row is one case, and the other two without weights.
+    `counts`, `weights` and `squares` give each in full.
+    """
 
     size: int
+    """The number of rows."""
     count: Floats | None = None
     weight: Floats | None = None
+    """The sum of the weights of a row's cases."""
     square: Floats | None = None
+    """The sum of their squared weights."""
 
     @property
     def weighted(self) -> bool:
@@ -61,6 +71,7 @@ class Mass:
 
     @property
     def is_plain(self) -> bool:
+        """Every row is one case of weight 1."""
         return self.count is None and self.weight is None
 
     @property
@@ -90,7 +101,12 @@ class Mass:
             size = int(np.count_nonzero(rows)) if rows.dtype == bool else len(rows)
         return Mass(size, *(None if array is None else array[rows] for array in self.arrays))
 
+    def scaled(self, shares: Floats) -> "Mass":
+        """This share of each row's cases."""
+        return Mass(self.size, *(None if array is None else array * shares for array in self.arrays))
+
     def summed(self, index: Codes, size: int) -> "Mass":
+        """`size` rows, each the sum of those that `index` sends to it."""
         count = np.bincount(index, self.count, size).astype(float)
         if not self.weighted:
             return Mass(size, count)
@@ -104,8 +120,9 @@ class Mass:
         count = np.concatenate([part.counts for part in parts])
         if not parts[0].weighted:
             return Mass(size, count)
-        weights, squares = zip(*((part.weights, part.squares) for part in parts), strict=True)
-        return Mass(size, count, np.concatenate(weights), np.concatenate(squares))
+        weight = np.concatenate([part.weights for part in parts])
+        square = np.concatenate([part.squares for part in parts])
+        return Mass(size, count, weight, square)
 
 
 @dataclass(frozen=True)
@@ -117,6 +134,7 @@ class Tally:
 
 
 def tally(keys: Sequence[Codes], mass: Mass) -> Tally:
+    """Like SQL's GROUP BY over the columns `keys`. Keys that hold no case are left out."""
     if mass.size <= CHUNK:
         return _reduce(keys, mass)
     return add([_reduce([key[rows] for key in keys], mass.take(rows)) for rows in chunks(mass.size)])
@@ -132,21 +150,35 @@ def _reduce(keys: Sequence[Codes], mass: Mass) -> Tally:
         return Tally(list(keys), mass)
     lows = [int(key.min()) for key in keys]
     spans = [int(key.max()) - low + 1 for key, low in zip(keys, lows, strict=True)]
-    packed, room = np.zeros(mass.size, np.int64), 1
+    packed = _packed(keys, lows, spans)
+    if math.prod(spans) > 4 * mass.size:
+        return _reduce_by_sorting(keys, packed, mass)
+    # Few keys are possible, so each gets a slot and nothing needs sorting.
+    slots = mass.summed(packed, math.prod(spans))
+    used = np.flatnonzero(slots.counts)
+    offsets = np.unravel_index(used, spans)
+    distinct = [(offset + low).astype(key.dtype) for offset, low, key in zip(offsets, lows, keys, strict=True)]
+    return Tally(distinct, slots.take(used))
+
+
+def _packed(keys: Sequence[Codes], lows: list[int], spans: list[int]) -> Codes:
+    """One number for each row, which sorts as its keys do."""
+    packed = np.zeros(len(keys[0]), np.int64)
+    room = 1
     for key, low, span in zip(keys, lows, spans, strict=True):
         if room * span >= 1 << 62:
-            packed, room = np.unique(packed, return_inverse=True)[1], mass.size
+            # Renumbering the values that occur keeps the product within 64 bits.
+            packed = np.unique(packed, return_inverse=True)[1]
+            room = len(packed)
         packed *= span
         packed += key
         packed -= low
         room *= span
-    if math.prod(spans) <= 4 * mass.size:
-        dense = mass.summed(packed, room)
-        used = np.flatnonzero(dense.counts)
-        parts = np.unravel_index(used, spans)
-        distinct = [(part + low).astype(key.dtype) for part, low, key in zip(parts, lows, keys, strict=True)]
-        return Tally(distinct, dense.take(used))
-    _, first, index = np.unique(packed, return_index=True, return_inverse=True)
-    sparse = mass.summed(index, len(first))
-    used = np.flatnonzero(sparse.counts)
-    return Tally([key[first[used]] for key in keys], sparse.take(used))
+    return packed
+
+
+def _reduce_by_sorting(keys: Sequence[Codes], packed: Codes, mass: Mass) -> Tally:
+    _, first_rows, index = np.unique(packed, return_index=True, return_inverse=True)
+    sums = mass.summed(index, len(first_rows))
+    used = np.flatnonzero(sums.counts)
+    return Tally([key[first_rows[used]] for key in keys], sums.take(used))

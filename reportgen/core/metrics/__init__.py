@@ -1,1 +1,1 @@
-"""How each figure is computed from what was counted."""
+"""What each metric is. Totals or scores in, values out, with nothing about how sure they are."""

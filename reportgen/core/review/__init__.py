@@ -1,1 +1,1 @@
-"""What the figures mean for a release: comparison, gates, findings, weaknesses and the trend."""
+"""What the figures mean for a release. Figures in; the comparison, gates, findings, weaknesses and trend out."""

@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
-from reportgen.core.metrics.catalogue import GROUP_RATES, Metric, OfRanking, Share, catalogue
+from reportgen.core.metrics.catalogue import catalogue, every_metric, metrics_only_in_groups
+from reportgen.core.metrics.definition import Metric
 from reportgen.errors import InputError, did_you_mean, quoted
 from reportgen.settings import Settings
 
@@ -19,6 +20,8 @@ _RULE = re.compile(
 
 @dataclass(frozen=True)
 class Rule:
+    """`metric.part[label]@column operator bound`, such as recall.low[cat]@region>=0.7."""
+
     text: str
     metric: Metric
     part: str
@@ -30,6 +33,10 @@ class Rule:
     @property
     def is_change(self) -> bool:
         return self.part.startswith("change")
+
+    @property
+    def is_floor(self) -> bool:
+        return self.operator.startswith(">")
 
     def among(self, columns: Collection[str]) -> "Rule":
         """With its column spelt as the data spell it. Letter case matters only where it tells two columns apart."""
@@ -44,18 +51,30 @@ def _spelling(name: str) -> str:
     return re.sub(r"[-_ ]", "", name.casefold())
 
 
-def named_metric(name: str, settings: Settings, where: str, also: Iterable[Metric] = ()) -> Metric:
-    metrics = [*catalogue(settings.beta, settings.prevalence).values(), *also]
-    known = {own: metric for metric in metrics for own in (metric.id, *metric.aliases)}
-    spelling = _spelling(name)
-    if found := next((metric for own, metric in known.items() if _spelling(own) == spelling), None):
-        return found
-    hint = did_you_mean(name, known)
-    if "fbeta" in spelling and not settings.beta:
-        hint = " It needs --beta."
-    elif "atprevalence" in spelling and not settings.prevalence:
-        hint = " It needs --prevalence."
-    raise InputError(f"{where}: there is no metric {quoted(name)}.{hint}")
+def _by_name(metrics: Iterable[Metric]) -> dict[str, Metric]:
+    return {name: metric for metric in metrics for name in (metric.id, *metric.aliases)}
+
+
+def _setting_needed(spelling: str, settings: Settings) -> str | None:
+    """The setting without which there is no metric of this name."""
+    unset = {"beta": not settings.beta, "prevalence": not settings.prevalence}
+    for name, metric in _by_name(every_metric().values()).items():
+        if _spelling(name) in spelling:
+            for choice in metric.depends_on:
+                if unset.get(choice):
+                    return choice
+    return None
+
+
+def named_metric(typed: str, settings: Settings, where: str, also: Iterable[Metric] = ()) -> Metric:
+    known = _by_name([*catalogue(settings.beta, settings.prevalence).values(), *also])
+    spelling = _spelling(typed)
+    for name, metric in known.items():
+        if _spelling(name) == spelling:
+            return metric
+    setting = _setting_needed(spelling, settings)
+    hint = f" It needs --{setting}." if setting else did_you_mean(typed, known)
+    raise InputError(f"{where}: there is no metric {quoted(typed)}.{hint}")
 
 
 def chosen_primary(settings: Settings) -> str | None:
@@ -66,37 +85,60 @@ def chosen_headline(settings: Settings) -> list[str]:
     return [named_metric(name, settings, "--headline").id for name in settings.headline]
 
 
-def _parse(text: str, settings: Settings) -> Rule:
-    where = f"The gate {quoted(text)}"
+def _parse(text: str, settings: Settings, where: str) -> Rule:
     match = _RULE.fullmatch(text)
     if not match or (match["part"] and match["late_part"]):
         raise InputError(
             f"{where} is no rule. Write it like 'recall>=0.8', 'recall[cat]>=0.7', 'recall@region>=0.7' "
             "or 'f1.change>=-0.01', in quotes."
         )
-    part, label, column = match["part"] or match["late_part"] or "value", match["label"], match["column"]
-    metric = named_metric(match["metric"], settings, where, GROUP_RATES if column else ())
-    bound = float(match["bound"]) / (100 if match["percent"] else 1)
-    if part not in (*PARTS, "value"):
-        raise InputError(f"{where}: there is no .{part}.{did_you_mean(part, PARTS)} Choose from {', '.join(PARTS)}.")
-    if part == "gap" and (not column or label == "*"):
+    label, column = match["label"], match["column"]
+    return Rule(
+        text=text.strip(),
+        metric=named_metric(match["metric"], settings, where, metrics_only_in_groups() if column else ()),
+        part=match["part"] or match["late_part"] or "value",
+        label=label and label.strip(),
+        column=column and column.strip(),
+        operator=match["operator"],
+        bound=float(match["bound"]) / (100 if match["percent"] else 1),
+    )
+
+
+def _check_scope(rule: Rule, where: str) -> None:
+    if rule.part not in (*PARTS, "value"):
+        hint = did_you_mean(rule.part, PARTS)
+        raise InputError(f"{where}: there is no .{rule.part}.{hint} Choose from {', '.join(PARTS)}.")
+    if rule.part == "gap" and (rule.column is None or rule.label == "*"):
         raise InputError(f"{where}: a gap is between the groups of one column, as in 'recall.gap@region<=0.1'.")
-    if label and not (isinstance(metric, OfRanking) or (isinstance(metric, Share) and metric.of_class)):
-        raise InputError(f"{where}: {metric.id} is not measured for single classes.")
-    if part.startswith("change"):
-        if not (settings.baseline or settings.baseline_prediction or settings.baseline_score):
-            raise InputError(f"{where} needs a baseline: --baseline, --baseline-prediction or --baseline-score.")
-        if (label and column) or metric in GROUP_RATES:
-            raise InputError(f"{where}: a change is measured for a metric of one class or of each group, not both.")
+    if rule.label is not None and not rule.metric.has_per_class_form:
+        raise InputError(f"{where}: {rule.metric.id} is not measured for single classes.")
+
+
+def _check_change(rule: Rule, settings: Settings, where: str) -> None:
+    if not (settings.baseline or settings.baseline_prediction or settings.baseline_score):
+        raise InputError(f"{where} needs a baseline: --baseline, --baseline-prediction or --baseline-score.")
+    if (rule.label is not None and rule.column is not None) or rule.metric.only_in_groups:
+        raise InputError(f"{where}: a change is measured for a metric of one class or of each group, not both.")
+
+
+def _check_bound(rule: Rule, where: str) -> None:
+    metric, bound = rule.metric, rule.bound
     if abs(bound) > metric.most - min(metric.least, 0):
         raise InputError(f"{where}: {metric.id} is at most {metric.most:g}. For a percentage, write {bound:g}%.")
-    return Rule(
-        text.strip(), metric, part, label and label.strip(), column and column.strip(), match["operator"], bound
-    )
+
+
+def _rule(text: str, settings: Settings) -> Rule:
+    where = f"The gate {quoted(text)}"
+    rule = _parse(text, settings, where)
+    _check_scope(rule, where)
+    if rule.is_change:
+        _check_change(rule, settings, where)
+    _check_bound(rule, where)
+    return rule
 
 
 def rules_of(settings: Settings) -> list[Rule]:
     """Also checks every other metric name in the settings, so that a slip stops the run before any work."""
     chosen_primary(settings)
     chosen_headline(settings)
-    return [_parse(text, settings) for text in settings.gate]
+    return [_rule(text, settings) for text in settings.gate]

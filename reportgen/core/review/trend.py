@@ -1,14 +1,36 @@
-"""The figures of successive releases."""
+"""The figures of successive releases. Naming a release must not need numpy, so what does is imported late."""
 
+import datetime
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from reportgen.core.result import Evaluation, Metrics, Release
-from reportgen.core.tasks.task import task_of
+from reportgen.core.result import About, Evaluation, Metrics, Note, Reading, Release
+from reportgen.core.review.question import Question
+from reportgen.core.tasks.task import Task, task_of
 
 MOST_RELEASES = 12
+
+
+@dataclass(frozen=True)
+class Past:
+    """What a history holds, and the notes from reading it."""
+
+    results: Sequence[Evaluation] = ()
+    notes: Sequence[Note] = ()
+
+
+@dataclass(frozen=True)
+class ThisRelease:
+    about: About
+    task: Task
+    question: Question
+    cases: int
+    metrics: Metrics
+    shown: Sequence[str]
+    """The metrics that the trend follows."""
 
 
 def natural_order(text: str) -> list[tuple[int, str]]:
@@ -16,10 +38,14 @@ def natural_order(text: str) -> list[tuple[int, str]]:
     return [(int(part), "") if part.isdecimal() else (-1, part) for part in re.split(r"(\d{1,18})", text.casefold())]
 
 
+def _key(about: About, reading: Reading) -> str:
+    fingerprint = reading.inputs[0].sha256
+    return about.model_version or (fingerprint[:16] if fingerprint else about.date.isoformat())
+
+
 def release_key(result: Evaluation) -> str:
     """A release is its version or, without one, its input."""
-    fingerprint = result.reading.inputs[0].sha256
-    return result.about.model_version or (fingerprint[:16] if fingerprint else result.about.date.isoformat())
+    return _key(result.about, result.reading)
 
 
 def first_run(result: Evaluation, earlier: Evaluation | None) -> Evaluation:
@@ -28,30 +54,57 @@ def first_run(result: Evaluation, earlier: Evaluation | None) -> Evaluation:
     return replace(result, about=replace(result.about, date=date), trend=[])
 
 
-def _comparable_figures(release: Evaluation, result: Evaluation) -> Metrics:
-    from reportgen.core.review.alike import Question, as_asked_now  # It needs numpy, which naming a release does not.
-
-    question = Question(result.positive, result.background, result.beta, result.prevalence, False, result.reading)
-    figures = result.metrics if release is result else as_asked_now(release, question).figures.metrics
-    return {metric: figures[metric] for metric in (*result.headline, result.primary) if metric in figures}
+def releases_up_to(current: ThisRelease, stored: Iterable[Evaluation]) -> list[Release]:
+    """Releases of the same model and question, ending with this one. Nothing if it is the first."""
+    runs = sorted((run for run in stored if _is_of_same_series(run, current)), key=lambda run: run.about.date)
+    if not runs:
+        return []
+    current_key = _key(current.about, current.question.reading)
+    latest_run = {release_key(run): run for run in runs}
+    places = _places(runs, current_key, current.about)
+    order = sorted(places, key=places.__getitem__)
+    earlier = order[: order.index(current_key)][1 - MOST_RELEASES :]
+    if not earlier:
+        return []
+    date = places[current_key][0]
+    last = Release(current.about.model_version, date, current.cases, _shown(current.metrics, current), current=True)
+    return [*(_earlier_release(latest_run[key], places[key][0], current) for key in earlier), last]
 
 
 def trend(result: Evaluation, stored: Iterable[Evaluation]) -> list[Release]:
-    """Releases of the same model and question, up to this one. A release that was run again keeps its first place."""
-    question = (result.about.model, result.positive, task_of(result).has_label_sets)
-    runs = [one for one in stored if (one.about.model, one.positive, task_of(one).has_label_sets) == question]
-    runs.sort(key=lambda one: one.about.date)
-    latest = {release_key(one): one for one in [*runs, result]}
-    first_date = {release_key(one): one.about.date for one in [result, *reversed(runs)]}
-    order = sorted(latest, key=lambda key: (first_date[key], natural_order(latest[key].about.model_version or "")))
-    releases = [
-        Release(
-            latest[key].about.model_version,
-            first_date[key],
-            latest[key].cases,
-            _comparable_figures(latest[key], result),
-            latest[key] is result,
-        )
-        for key in order[: order.index(release_key(result)) + 1][-MOST_RELEASES:]
-    ]
-    return releases if len(releases) > 1 else []
+    """`releases_up_to`, for a finished result."""
+    question = Question(result.positive, result.background, result.beta, result.prevalence, False, result.reading)
+    shown = [*result.headline, result.primary]
+    current = ThisRelease(result.about, task_of(result), question, result.cases, result.metrics, shown)
+    return releases_up_to(current, stored)
+
+
+def _is_of_same_series(run: Evaluation, current: ThisRelease) -> bool:
+    return (
+        run.about.model == current.about.model
+        and run.positive == current.question.positive
+        and task_of(run).has_label_sets == current.task.has_label_sets
+    )
+
+
+def _places(
+    runs: list[Evaluation], current_key: str, current: About
+) -> dict[str, tuple[datetime.date, list[tuple[int, str]]]]:
+    """What each release is sorted by: the date of its first run, so that a rerun keeps its place, then its version."""
+    first_dates: dict[str, datetime.date] = {}
+    versions = {}
+    for key, about in [*((release_key(run), run.about) for run in runs), (current_key, current)]:
+        first_dates.setdefault(key, about.date)
+        versions[key] = natural_order(about.model_version or "")
+    return {key: (date, versions[key]) for key, date in first_dates.items()}
+
+
+def _shown(figures: Metrics, current: ThisRelease) -> Metrics:
+    return {metric: figures[metric] for metric in current.shown if metric in figures}
+
+
+def _earlier_release(run: Evaluation, date: datetime.date, current: ThisRelease) -> Release:
+    from reportgen.core.review.comparison.alike import as_asked_now
+
+    figures = as_asked_now(run, current.question).figures
+    return Release(run.about.model_version, date, run.cases, _shown(figures.metrics, current))

@@ -1,9 +1,24 @@
-"""What each kind of task is like. Code asks a Task about its traits, and never compares its name."""
+"""What each kind of task is like. Code asks a Task, and never compares its name."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 from reportgen.core.result import Evaluation, TaskName
+
+Family = Literal["any", "one_label", "many_classes", "label_sets"]
+"""Metrics that make sense for the same tasks. A metric is of one family, and a task names those that it measures."""
+
+HEADLINE_OF_SCORES = ("roc_auc", "average_precision")
+"""For any task, where there are no predictions."""
+
+
+@dataclass(frozen=True)
+class Focus:
+    """Which of a test's classes stand apart from the others."""
+
+    has_positive: bool
+    has_background: bool
+    true_classes: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -11,6 +26,9 @@ class Task:
     name: TaskName
     """As the result JSON gives it."""
     matrix: Literal["boxes", "grid", "label_boxes"]
+    families: tuple[Family, ...]
+    skill_metric: str = "kappa"
+    """The metric of predictions that is held against chance."""
     is_yes_or_no: bool = False
     """Its classes are the two answers to one question, so a lone score and a threshold say it all."""
     has_label_sets: bool = False
@@ -20,10 +38,44 @@ class Task:
     def picks_one_of_many(self) -> bool:
         return not (self.is_yes_or_no or self.has_label_sets)
 
+    def headline(self, focus: Focus) -> tuple[str, ...]:
+        """The metrics of page one, unless the user pins others."""
+        if focus.has_background:
+            return ("micro_recall", "micro_precision", "micro_f1")
+        if focus.has_positive:
+            return ("accuracy", "macro_f1", "recall", "precision")
+        return ("accuracy", "balanced_accuracy", "macro_f1")
 
-BINARY = Task(name="binary", matrix="boxes", is_yes_or_no=True)
-MULTICLASS = Task(name="multiclass", matrix="grid")
-MULTILABEL = Task(name="multilabel", matrix="label_boxes", has_label_sets=True)
+    def deciding_metric(self, focus: Focus) -> str:
+        """The metric that compares two releases' predictions, unless the user chooses another."""
+        # A stray answer does not change the question that two true classes and a positive one ask.
+        if focus.has_positive and focus.true_classes == 2:
+            return "f1"
+        return "micro_f1" if focus.has_background else "macro_f1"
+
+
+class _Binary(Task):
+    def headline(self, focus: Focus) -> tuple[str, ...]:
+        return ("recall", "precision", "false_positive_rate", "f1")
+
+    def deciding_metric(self, focus: Focus) -> str:
+        return "f1"
+
+
+class _MultiLabel(Task):
+    def headline(self, focus: Focus) -> tuple[str, ...]:
+        return ("micro_recall", "micro_precision", "macro_f1", "subset_accuracy")
+
+
+BINARY: Task = _Binary(name="binary", matrix="boxes", families=("any", "one_label"), is_yes_or_no=True)
+MULTICLASS = Task(name="multiclass", matrix="grid", families=("any", "one_label", "many_classes"))
+MULTILABEL: Task = _MultiLabel(
+    name="multilabel",
+    matrix="label_boxes",
+    families=("any", "label_sets"),
+    skill_metric="micro_f1",
+    has_label_sets=True,
+)
 TASKS = {task.name: task for task in (BINARY, MULTICLASS, MULTILABEL)}
 
 

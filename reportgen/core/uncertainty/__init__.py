@@ -1,1 +1,1 @@
-"""How sure a figure is: intervals, and tests of a difference."""
+"""How sure a figure is. Cases and metrics in; intervals, paired tests and group tests out. See interface.py."""

@@ -1,19 +1,25 @@
-"""95% intervals. Each end is computed with one added pseudo-case, the least favourable for that end."""
+"""Formulas for 95% intervals.
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+Textbook intervals cover too seldom in small or nearly perfect tests. So most ends are computed with a pseudo-case:
+one added case, the least favourable for that end.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
-from reportgen.core.data.table import Table, Totals, ratio
-from reportgen.core.data.tally import Floats, Mass, chunks
+from reportgen.core.data.arithmetic import ratio
+from reportgen.core.data.moments import Moments
+from reportgen.core.data.tally import Floats
 from reportgen.core.result import Estimate
 
 TAIL = 0.025
 Z = 1.959963984540054
 SEED = 20270102
-ENOUGH_FOR_PERCENTILES = 1000
+SMALL_CLASS = 10
+MOST_LEANING = 0.1
+"""An average gets no interval when more than this share of it comes from small classes."""
 
 
 def bounded(value: float, low: float, high: float, no_skill: float | None = None) -> Estimate:
@@ -22,114 +28,60 @@ def bounded(value: float, low: float, high: float, no_skill: float | None = None
     return Estimate(float(value), float(min(low, value)), float(max(high, value)), no_skill=reference)
 
 
-def beta_quantile(mean: Floats | float, variance: Floats | float, share: float) -> Floats:
-    """A quantile of the Beta with this mean whose variance is that of a proportion of mean(1-mean)/variance cases."""
+def beta_quantile(mean: Floats | float, variance: Floats | float, level: float) -> Floats:
+    """A quantile of Beta(n m, n (1 - m)), where n = m (1 - m) / variance is the size of as uncertain a proportion."""
     mean = np.clip(mean, 0.0, 1.0)
     size = ratio(mean * (1 - mean), variance, 0.0)
-    return np.where(size > 0, special.betaincinv(size * mean, size * (1 - mean), share), mean)
+    return np.where(size > 0, special.betaincinv(size * mean, size * (1 - mean), level), mean)
 
 
-def share_end(top: Floats, rest: Floats, top_square: Floats, rest_square: Floats, share: float) -> Floats:
-    """With unit weights and the pseudo-case added by the caller, this is exactly Clopper-Pearson."""
+def proportion_quantile(top: Floats, rest: Floats, top_square: Floats, rest_square: Floats, level: float) -> Floats:
+    """For m = top / (top + rest), whose variance is ((1 - m)² top_square + m² rest_square) / (top + rest)².
+
+    With unit weights this is Beta(top, rest). With a pseudo-case added by the caller, that is exactly Clopper-Pearson.
+    """
     total = top + rest
     mean = ratio(top, total)
-    return beta_quantile(mean, ratio((1 - mean) ** 2 * top_square + mean**2 * rest_square, total**2), share)
+    return beta_quantile(mean, ratio((1 - mean) ** 2 * top_square + mean**2 * rest_square, total**2), level)
 
 
 def wilson(share: float, size: float) -> tuple[float, float]:
+    """Wilson's score interval: (p + z²/2n ± z √(p (1 - p)/n + z²/4n²)) / (1 + z²/n)."""
     centre = (share + Z**2 / (2 * size)) / (1 + Z**2 / size)
     half = Z * (max(share * (1 - share), 0) / size + (Z / (2 * size)) ** 2) ** 0.5 / (1 + Z**2 / size)
     return max(centre - half, 0.0), min(centre + half, 1.0)
 
 
-@dataclass(frozen=True)
-class Moments:
-    """Sums of w, wx, w², w²x and w²x²: enough for a weighted mean and its variance, and they add across chunks."""
-
-    weight: float = 0.0
-    first: float = 0.0
-    square: float = 0.0
-    square_first: float = 0.0
-    square_second: float = 0.0
-
-    @staticmethod
-    def of(values: Floats, mass: Mass) -> "Moments":
-        if mass.is_plain:
-            total = float(values.sum())
-            return Moments(mass.size, total, mass.size, total, float(np.square(values).sum()))
-        weights, squares = mass.weights, mass.squares
-        # Sums of products, not dot products: BLAS would start threads and add in an order of its own.
-        scaled = squares * values
-        parts = (weights, weights * values, squares, scaled, scaled * values)
-        return Moments(*(float(part.sum()) for part in parts))
-
-    def __add__(self, other: "Moments") -> "Moments":
-        return Moments(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
-
-    @property
-    def mean(self) -> float:
-        return self.first / self.weight
-
-    @property
-    def variance(self) -> float:
-        """Of the mean."""
-        scatter = self.square_second - 2 * self.mean * self.square_first + self.mean**2 * self.square
-        return max(scatter, 0.0) / self.weight**2
-
-    @property
-    def effective_size(self) -> float:
-        return self.weight**2 / self.square
-
-    def with_pseudo_case(self, value: float) -> "Moments":
-        w = self.square / self.weight
-        return self + Moments(w, w * value, w * w, w * w * value, (w * value) ** 2)
-
-    def ends(self, least: float, most: float) -> Iterator[tuple[float, float]]:
-        """The mean and variance behind each end, on a scale where the values run from 0 to 1."""
-        for value in (least, most):
-            padded = self.with_pseudo_case(value)
-            yield (padded.mean - least) / (most - least), padded.variance / (most - least) ** 2
-
-    def estimate(self, least: float, most: float, no_skill: float | None = None) -> Estimate:
-        low, high = (
-            least + (most - least) * float(beta_quantile(mean, variance, share))
-            for (mean, variance), share in zip(self.ends(least, most), (TAIL, 1 - TAIL), strict=True)
-        )
-        return bounded(self.mean, low, high, no_skill)
+def with_pseudo_case(moments: Moments, value: float) -> Moments:
+    """The added case has the typical weight, Σw² / Σw."""
+    w = moments.square / moments.weight
+    return moments + Moments(w, w * value, w * w, w * w * value, (w * value) ** 2)
 
 
-@dataclass(frozen=True)
-class Draws:
-    """Plausible other tests: each cell's weight drawn from a Gamma, once for all the tables that share the cells."""
+class Padded(NamedTuple):
+    """A mean with one pseudo-case, on a scale where values run from 0 to 1."""
 
-    totals: list[Totals]
-    pseudo: Floats
-
-    @staticmethod
-    def of(*tables: Table, effort: float = 1.0) -> "Draws":
-        mass, work = tables[0].mass, tables[0].work
-        number = int(np.clip(4e6 * effort / work, 200, 10_000 * max(effort, 0.2)))
-        random = np.random.default_rng(SEED)
-        shape, scale = mass.weights**2 / mass.squares, mass.squares / mass.weights
-        blocks = []
-        for rows in chunks(number, max(1, 2_000_000 // work)):
-            weights = random.standard_gamma(shape, (rows.stop - rows.start, mass.size)) * scale
-            blocks.append([table.add_up(weights) for table in tables])
-        stacked = [Totals.stacked(parts) for parts in zip(*blocks, strict=True)]
-        return Draws(stacked, random.standard_exponential((number, 1)))
+    mean: float
+    variance: float
 
 
-def draw_quantile(draws: Floats, share: float) -> Floats:
-    """Along the first axis. Only large tables get few draws, and there mean and spread give steadier ends."""
-    if len(draws) >= ENOUGH_FOR_PERCENTILES:
-        return np.asarray(np.quantile(draws, share, axis=0))
-    return np.asarray(draws.mean(0) + special.stdtrit(len(draws) - 1, share) * draws.std(0, ddof=1))
+def padded_means(moments: Moments, least: float, most: float) -> tuple[Padded, Padded]:
+    """What lies behind each end of a mean's interval: it with one more case of the least value, and of the most."""
+
+    def padded(value: float) -> Padded:
+        sums = with_pseudo_case(moments, value)
+        return Padded((sums.mean - least) / (most - least), sums.variance / (most - least) ** 2)
+
+    return padded(least), padded(most)
 
 
-def share_at_most_zero(draws: Floats) -> Floats:
-    """Along the first axis. Where too few draws reach zero to count them, the normal tail stands in."""
-    normal: Floats = special.ndtr(-ratio(draws.mean(0), draws.std(0), 0.0))
-    if len(draws) < ENOUGH_FOR_PERCENTILES:
-        return np.asarray(np.where(draws.std(0) > 0, normal, draws[0] <= 0))
-    reached = (draws <= 0).sum(0)
-    return np.asarray(np.where(reached >= 10, reached / len(draws), np.minimum(normal, 10 / len(draws))))
+def mean_interval(moments: Moments, least: float, most: float) -> tuple[float, float]:
+    """Each end is a quantile of the Beta matched to its padded mean. For 0s and 1s that is Clopper-Pearson."""
+    lower, upper = padded_means(moments, least, most)
+    low = float(beta_quantile(lower.mean, lower.variance, TAIL))
+    high = float(beta_quantile(upper.mean, upper.variance, 1 - TAIL))
+    return least + (most - least) * low, least + (most - least) * high
+
+
+def mean_estimate(moments: Moments, least: float, most: float, no_skill: float | None = None) -> Estimate:
+    return bounded(moments.mean, *mean_interval(moments, least, most), no_skill)

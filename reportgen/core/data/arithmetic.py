@@ -1,0 +1,18 @@
+"""Division that may be undefined, and numbers of cases that may be fractional."""
+
+import numpy as np
+
+from reportgen.core.data.tally import Floats
+from reportgen.core.result import Amount
+
+
+def ratio(top: Floats | float, bottom: Floats | float, otherwise: float = np.nan) -> Floats:
+    """top / bottom, and `otherwise` wherever the bottom is not above 0."""
+    result = np.full(np.broadcast_shapes(np.shape(top), np.shape(bottom)), otherwise)
+    np.divide(top, bottom, out=result, where=np.asarray(bottom) > 0)
+    return result
+
+
+def amount(value: float | Floats) -> Amount:
+    number = float(value)
+    return int(number) if number.is_integer() else number

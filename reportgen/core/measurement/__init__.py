@@ -1,0 +1,1 @@
+"""One release described. Its cases in; its figures, groups, costs, curves and mistakes out."""

@@ -1,0 +1,80 @@
+"""What the charts of scores show. Points are thinned for drawing, and each is exact."""
+
+import numpy as np
+
+from reportgen.core.data.cases import Cases
+from reportgen.core.data.ranking import Ranking, Sorted
+from reportgen.core.data.tally import Floats
+from reportgen.core.measurement.thresholds import thresholds
+from reportgen.core.metrics.of_scores import ROC_AUC
+from reportgen.core.metrics.shares import F1, FALSE_POSITIVE_RATE, PRECISION, RECALL
+from reportgen.core.result import Costs, Curve, Histogram, ScoreAnalysis
+from reportgen.core.uncertainty.interface import ScoreEstimates
+from reportgen.settings import Settings
+
+WEAKEST_CURVES = 4
+HISTOGRAM_BINS = 20
+
+
+def score_analysis(
+    cases: Cases, estimates: ScoreEstimates, settings: Settings, costs: Costs | None
+) -> ScoreAnalysis | None:
+    cases = cases.scored()
+    scores = cases.scores
+    if scores is None or not cases.mass.size:
+        return None
+    ranking = estimates.ranking
+    if ranking is None or not ranking.has_both_classes:
+        weakest = _worst_ranked(cases, scores.of, estimates)
+        curves = {cases.classes[label]: _curve(Ranking.of(cases, label)) for label in weakest}
+        return ScoreAnalysis(scores.scale, cases.mass.cases, curves, calibration=estimates.calibration)
+    total = ranking.positives.weight + ranking.negatives.weight
+    return ScoreAnalysis(
+        scale=scores.scale,
+        cases=cases.mass.cases,
+        curves={cases.classes[scores.of[0]]: _curve(ranking)},
+        histogram=_histogram(ranking, scores.scale == "probability"),
+        top_tenth_finds=ranking.found_among_top(total / 10) / ranking.positives.weight,
+        calibration=estimates.calibration,
+        thresholds=thresholds(ranking, cases, settings, costs),
+    )
+
+
+def _worst_ranked(cases: Cases, labels: tuple[int, ...], estimates: ScoreEstimates) -> list[int]:
+    aucs = {label: estimates.per_class[cases.classes[label]][ROC_AUC.id].value for label in labels}
+    ranked = sorted((auc, label) for label, auc in aucs.items() if auc is not None and label != cases.background)
+    return [label for _, label in ranked[:WEAKEST_CURVES]]
+
+
+def _rounded(values: Floats) -> list[float]:
+    return [float(f"{value:.5g}") for value in values.tolist()]
+
+
+def _curve(ranking: Ranking) -> Curve:
+    even = np.linspace(0, 1, 81)
+    # With rare positives the whole precision curve lies in the top sliver of the negatives.
+    with_sliver = np.concatenate([even, 1 - np.geomspace(1e-5, 0.01, 16)])
+    quantiles = [ranking.positives.quantiles(even), ranking.negatives.quantiles(with_sliver)]
+    cuts = np.unique(np.concatenate(quantiles))[::-1]
+    totals = ranking.at(cuts)
+    return Curve(
+        threshold=cuts.tolist(),
+        recall=_rounded(RECALL.compute(totals, 0.0)),
+        false_positive_rate=_rounded(FALSE_POSITIVE_RATE.compute(totals, 0.0)),
+        precision=_rounded(PRECISION.compute(totals, 0.0)),
+        f1=_rounded(F1.compute(totals, 0.0)),
+        flagged=_rounded(totals.predicted / totals.total),
+        base_rate=ranking.base_rate,
+    )
+
+
+def _histogram(ranking: Ranking, is_probability: bool) -> Histogram:
+    least, most = (0.0, 1.0) if is_probability else ranking.extremes
+    margin = 0.0 if most > least else max(abs(most), 1.0) / 2
+    edges = np.linspace(least - margin, most + margin, HISTOGRAM_BINS + 1)
+    cuts = np.append(edges[:-1], np.inf)
+
+    def shares(side: Sorted) -> list[float]:
+        return _rounded(-np.diff(side.at_least(cuts)) / side.weight)
+
+    return Histogram(edges.tolist(), shares(ranking.positives), shares(ranking.negatives))

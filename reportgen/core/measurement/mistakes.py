@@ -1,0 +1,91 @@
+"""Which answers went wrong: the matrix, its overview, the weakest classes, and labels that go wrong together."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import combinations, product
+from typing import Literal
+
+import numpy as np
+
+from reportgen.core.data.arithmetic import amount, ratio
+from reportgen.core.data.cases import NO_ANSWER
+from reportgen.core.data.table import Table
+from reportgen.core.metrics.of_scores import ROC_AUC
+from reportgen.core.metrics.shares import F1
+from reportgen.core.result import LabelPair, Matrix, Measured
+
+PairKind = Literal["missed_together", "added_together", "swapped"]
+WHOLE_MATRIX = 20
+OVERVIEW = 50
+PAIRS_OF_A_KIND = 4
+
+
+def matrix(table: Table | None) -> Matrix:
+    if table is None or table.cases.sets:
+        return Matrix([])
+    names = table.cases.classes
+    cells = []
+    for truth, answer, weight in zip(
+        table.truth.tolist(), table.prediction.tolist(), table.mass.weights.tolist(), strict=True
+    ):
+        cells.append((names[truth], None if answer == NO_ANSWER else names[answer], amount(weight)))
+    return Matrix(cells)
+
+
+def overview(table: Table | None) -> list[list[float]]:
+    """Row shares for a matrix too large to print, with neighbouring classes merged into blocks."""
+    if table is None or table.cases.sets or table.classes <= WHOLE_MATRIX:
+        return []
+    size = min(table.classes, OVERVIEW)
+    answers = np.where(table.is_unanswered, table.truth, table.prediction)
+    rows, columns = (codes.astype(np.int64) * size // table.classes for codes in (table.truth, answers))
+    # A mistake inside one block, or no answer, would otherwise be drawn as a right answer.
+    is_drawn = table.is_right | (rows != columns)
+    blocks = np.bincount(rows * size + columns, table.mass.weights * is_drawn, size * size).astype(float)
+    row_totals = np.bincount(rows, table.mass.weights, size).astype(float)
+    shares: list[list[float]] = ratio(blocks.reshape(size, size), row_totals[:, None], 0.0).round(4).tolist()
+    return shares
+
+
+def weakest_first(figures: Measured, background: str | None) -> list[str]:
+    """By F1, or by AUC without predictions. Classes with no true case come last."""
+    metric = F1 if figures.overall else ROC_AUC
+    places = {}
+    for name, estimates in figures.per_class.items():
+        estimate = estimates.get(metric.id)
+        if estimate and estimate.value is not None and name != background:
+            size = figures.counts[name].actual
+            places[name] = (not size, estimate.value, -size)
+    return sorted(places, key=places.__getitem__)
+
+
+def label_pairs(table: Table | None) -> list[LabelPair]:
+    """The commonest pairs of each kind, of those seen in more than one case."""
+    if table is None or table.cases.sets is None:
+        return []
+    sets = table.cases.sets.sets
+    names = table.cases.classes
+    cells = np.flatnonzero((table.per_cell.wrong >= 2) & ~table.is_unanswered)
+    weights: defaultdict[PairKind, Counter[tuple[int, ...]]] = defaultdict(Counter)
+    for truth, answer, weight in zip(
+        table.truth[cells].tolist(), table.prediction[cells].tolist(), table.mass.weights[cells].tolist(), strict=True
+    ):
+        for kind, pairs in _wrong_pairs(set(sets[truth]), set(sets[answer])).items():
+            counter = weights[kind]
+            for pair in pairs:
+                counter[pair] += weight
+    return [
+        LabelPair(kind, names[first], names[second], amount(weight))
+        for kind, counter in weights.items()
+        for (first, second), weight in counter.most_common(PAIRS_OF_A_KIND)
+        if weight > table.typical_weight
+    ]
+
+
+def _wrong_pairs(true: set[int], given: set[int]) -> dict[PairKind, Iterable[tuple[int, ...]]]:
+    missed, added = sorted(true - given), sorted(given - true)
+    return {
+        "missed_together": combinations(missed, 2),
+        "added_together": combinations(added, 2),
+        "swapped": product(missed, added),
+    }

@@ -1,0 +1,62 @@
+"""What a check is given, and what it gives back."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from reportgen.core.data.table import Table
+from reportgen.core.result import (
+    Amount,
+    Comparison,
+    Measured,
+    Reading,
+    ScoreAnalysis,
+    Severity,
+    Slices,
+    Training,
+    Weakness,
+)
+from reportgen.core.tasks.task import Task
+from reportgen.core.uncertainty.interface import Uncertainty
+
+MATERIAL_SHARE = 0.05
+
+
+@dataclass(frozen=True)
+class FindingEvidence:
+    task: Task
+    positive: str | None
+    reading: Reading
+    figures: Measured
+    table: Table | None
+    uncertainty: Uncertainty
+    headline: list[str]
+    primary: str
+    scores: ScoreAnalysis | None
+    slices: Slices
+    weak_groups: list[Weakness]
+    segments: list[Weakness]
+    training: Training | None
+    comparison: Comparison | None
+
+    @property
+    def cases(self) -> int:
+        return self.figures.cases
+
+    @cached_property
+    def true_classes(self) -> list[str]:
+        return self.figures.true_classes
+
+    def cases_in(self, classes: Iterable[str]) -> int:
+        return sum(self.figures.counts[name].cases for name in classes)
+
+
+@dataclass(frozen=True)
+class Concern:
+    """A finding, but for its id, which is the name of the check that raised it."""
+
+    severity: Severity
+    affected: Amount
+    facts: dict[str, Any] = field(default_factory=dict)
+    """What its template needs."""

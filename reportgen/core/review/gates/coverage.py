@@ -1,0 +1,105 @@
+"""The figures that a rule covers: one, or one for each class, group or both."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from reportgen.core.result import Change, Estimate, undefined
+from reportgen.core.review.gates.evidence import GateEvidence
+from reportgen.core.review.rules import Rule
+from reportgen.core.uncertainty.changes import unpaired
+
+Figure = Estimate | Change
+
+
+@dataclass(frozen=True)
+class Covered:
+    place: list[str]
+    """Its group and class, where the rule covers several."""
+    figure: Figure
+
+
+@dataclass(frozen=True)
+class _Scope:
+    """The whole test, or one group."""
+
+    place: list[str]
+    metrics: Mapping[str, Figure]
+    per_class: Mapping[str, Mapping[str, Figure]]
+
+
+def covered_by(rule: Rule, evidence: GateEvidence) -> list[Covered]:
+    covered = [figure for scope in _scopes(rule, evidence) for figure in _in_scope(rule, evidence, scope)]
+    return _widest_gap(rule, covered) if rule.part == "gap" else covered
+
+
+def _scopes(rule: Rule, evidence: GateEvidence) -> Iterator[_Scope]:
+    """Groups that are too small to judge are left out."""
+    comparison = evidence.comparison if rule.is_change else None
+    if rule.column is None:
+        whole = comparison or evidence.figures
+        yield _Scope([], whole.metrics, whole.per_class)
+        return
+    for value, group in evidence.slices[rule.column].items():
+        if group.small:
+            continue
+        if comparison:
+            yield _Scope([value], comparison.slices.get(rule.column, {}).get(value, {}), {})
+        else:
+            yield _Scope([value], group.metrics, group.per_class)
+
+
+def _in_scope(rule: Rule, evidence: GateEvidence, scope: _Scope) -> list[Covered]:
+    if rule.label is None:
+        return [Covered(scope.place, scope.metrics.get(rule.metric.id, undefined("not_measured")))]
+    if rule.label != "*":
+        return [Covered(scope.place, _of_class(rule, evidence, scope, rule.label))]
+    return [
+        Covered([*scope.place, name], _of_class(rule, evidence, scope, name)) for name in _every_class(rule, evidence)
+    ]
+
+
+def _vanished(rule: Rule, evidence: GateEvidence) -> list[str]:
+    return evidence.comparison.vanished if rule.is_change and evidence.comparison else []
+
+
+def _of_class(rule: Rule, evidence: GateEvidence, scope: _Scope, name: str) -> Figure:
+    if name in _vanished(rule, evidence):
+        return undefined("class_vanished")
+    if name not in evidence.figures.counts:
+        return undefined("class_absent")
+    return scope.per_class.get(name, {}).get(rule.metric.id, undefined("not_measured"))
+
+
+def _every_class(rule: Rule, evidence: GateEvidence) -> list[str]:
+    question = evidence.question
+    classes = [
+        name for name in evidence.figures.counts if question.has_declared_classes or not _is_stray(rule, evidence, name)
+    ]
+    return [name for name in dict.fromkeys([*classes, *_vanished(rule, evidence)]) if name != question.background]
+
+
+def _is_stray(rule: Rule, evidence: GateEvidence, name: str) -> bool:
+    """An answer that is never true is no class. As one label among several it still has a precision to answer for."""
+    counts = evidence.figures.counts[name]
+    if counts.actual or evidence.task.is_yes_or_no:
+        return False
+    if evidence.task.picks_one_of_many:
+        return True
+    figure = evidence.figures.per_class[name].get(rule.metric.id)
+    return bool(counts.fp) and (figure is None or figure.value is None or rule.is_change)
+
+
+def _widest_gap(rule: Rule, groups: list[Covered]) -> list[Covered]:
+    """Between the highest group and the lowest. A group without a figure stands in its place, and fails the gate."""
+    if lacking := [group for group in groups if group.figure.value is None]:
+        return lacking
+    if len(groups) < 2:
+        return []
+    lowest, *_, highest = sorted(groups, key=lambda group: group.figure.value or 0)
+    gap = unpaired(rule.metric.id, _as_estimate(highest.figure), _as_estimate(lowest.figure))
+    low = None if gap.low is None else max(gap.low, 0.0)
+    return [Covered([*highest.place, *lowest.place], Estimate(gap.value, low, gap.high))]
+
+
+def _as_estimate(figure: Figure) -> Estimate:
+    return Estimate(figure.value, figure.low, figure.high)

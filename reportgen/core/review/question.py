@@ -1,0 +1,18 @@
+"""The choices that give a report's figures their meaning."""
+
+from dataclasses import dataclass
+
+from reportgen.core.result import Reading
+
+
+@dataclass(frozen=True)
+class Question:
+    """Figures can be compared only where they answer the same one."""
+
+    positive: str | None
+    background: str | None
+    beta: float | None
+    prevalence: float | None
+    has_declared_classes: bool
+    reading: Reading
+    """It says how blanks were treated."""

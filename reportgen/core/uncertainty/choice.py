@@ -1,0 +1,9 @@
+"""Which methods suit a set of cases."""
+
+from reportgen.core.data.cases import Cases
+from reportgen.core.uncertainty.interface import Uncertainty
+from reportgen.core.uncertainty.rows.independent import IndependentRows
+
+
+def uncertainty_of(cases: Cases) -> Uncertainty:
+    return IndependentRows(cases)
