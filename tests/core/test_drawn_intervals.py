@@ -98,6 +98,41 @@ def test_a_likelihood_ratio_is_that_of_the_positive_class():
     assert np.log(ends(found)) == near(*np.log(by_simulation("two", "positive_likelihood_ratio")))
 
 
+@pytest.mark.parametrize("metric", ["macro_f1", "weighted_f1"])
+def test_the_interval_of_an_average_is_centred_on_its_value_less_its_bias(metric):
+    tp, fn, fp = np.random.default_rng(0).standard_gamma([4, 6, 6], (100_000, 3)).T
+    bias = np.average(2 * tp / (2 * tp + fn + fp), weights=None if metric == "macro_f1" else tp + fn) - 0.4
+    found = estimate(of_matrix(4 * np.eye(300) + 6 * np.roll(np.eye(300), 1, axis=1)), metric)
+    assert 0.4 - np.mean(ends(found)) == approx(bias, rel=0.3)
+
+
+def test_a_pseudo_case_weighs_as_its_own_cell():
+    counts, weights = np.array([[300, 40], [30, 2]]), np.array([[1, 1], [1, 20]])
+    expected = simulated(OF_MATRIX["balanced_accuracy"], counts, single_cases((2, 2), weights), weights, unbiased=True)
+    assert ends(estimate(of_matrix(counts, weights), "balanced_accuracy")) == near(*expected[:2])
+
+
+def test_a_class_that_is_never_predicted_might_be_predicted_rightly():
+    matrix = np.diag([20, 30, 40, 0, 200, 300])
+    matrix[3, 5] = 50
+    found = estimate(of_matrix(matrix), "macro_precision")
+    assert found.high - found.value > 1 / 6
+
+
+def test_the_positive_class_gets_a_pseudo_case_whatever_its_size():
+    many = estimate(of_matrix(np.diag([20, 30, 40, 50, 200, 300]), positive=3), "negative_likelihood_ratio")
+    assert ends(many) == near(*clopper_pearson(0, 50), within=0.1)
+
+
+def test_the_pseudo_case_of_label_sets_has_as_many_labels_as_the_largest_set():
+    truth = np.repeat([[1, 0, 0, 0, 0], [1, 1, 0, 0, 0], [0, 1, 1, 1, 1]], [40, 10, 2], axis=0)
+    found, missed = (
+        np.random.default_rng(0).standard_gamma([40, 10, 2, 1], (30_000, 4)) @ [[1, 0], [2, 0], [4, 0], [0, 4]]
+    ).T
+    low = np.quantile(found / (found + missed), 0.025)
+    assert ends(estimate(*of_label_sets(truth, truth), "micro_recall")) == near(low, 1, within=0.1)
+
+
 def test_draws_have_each_cells_weight_as_mean_and_squared_weight_as_variance():
     found = drawn_totals(of_counts(17, 5, 9, 60, weights=[[3], [0.5]]))
     assert (found.tp.mean(0), found.tp.var(0)) == (approx([180, 8.5], rel=0.01), approx([540, 4.25], rel=0.05))

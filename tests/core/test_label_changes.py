@@ -8,10 +8,11 @@ from pytest import approx
 from scipy.special import ndtr
 from statsmodels.stats.contingency_tables import mcnemar
 
-from tests.core.build import changes_by_class, changes_of_labels, ends, of_joint, of_label_sets
+from tests.core.build import cases_of, changes_by_class, changes_of_labels, ends, of_joint, of_label_sets
 from tests.core.references import (
     OF_MATRIX,
     Z,
+    clopper_pearson,
     f1_scores,
     is_average,
     mean_change,
@@ -193,3 +194,21 @@ def test_few_draws_judge_each_class_on_its_own():
     assert [one.outcome for one in found[:3]] == ["better", "worse", "unclear"]
     assert (found[2].p, found[-1].p) == (approx(1, abs=0.2), None)
     assert -np.log10(found[0].p) == approx(-np.log10(mcnemar([[0, 120], [50, 0]]).pvalue), rel=0.2)
+
+
+@pytest.mark.parametrize("weight", [None, [5.0] * 30])
+def test_a_test_of_one_class_allows_for_another_answer(weight):
+    cases = cases_of([0] * 30, [0] * 30, classes=1, positive=0, weight=weight)
+    found, most = changes_of_labels(cases, cases, "accuracy", "recall", "precision"), clopper_pearson(0, 30)[1]
+    assert ends(found["accuracy"]) == ends(found["recall"]) == near(-most, most)
+    assert found["precision"].value == 0
+
+
+def test_the_interval_of_a_change_in_an_average_is_centred_on_its_value_less_its_bias():
+    tp, fn, fp = np.random.default_rng(0).standard_gamma([4, 6, 6], (100_000, 3)).T
+    bias = np.mean(2 * tp / (2 * tp + fn + fp)) - 0.4
+    truth = np.tile(np.arange(300), 2)
+    new, old = (
+        cases_of(truth, said, count=np.repeat([4, 6], 300)) for said in ((truth + (np.arange(600) >= 300)) % 300, truth)
+    )
+    assert -0.6 - np.mean(ends(changes_of_labels(new, old, "macro_f1")["macro_f1"])) == approx(bias, rel=0.3)

@@ -114,7 +114,7 @@ def test_averages_can_be_narrowed_to_some_classes():
 
 
 def test_a_missing_set_of_labels_gets_every_label_wrong():
-    truth = np.eye(10, dtype=bool)
+    truth = np.eye(10, k=-1, dtype=bool)
     (cases,) = of_label_sets(truth, truth)
     cases = replace(cases, prediction=np.where(np.arange(10) < 2, NO_ANSWER, cases.prediction))
     found = estimate(cases, "hamming_loss")
