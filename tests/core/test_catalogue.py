@@ -74,8 +74,8 @@ def test_metrics_have_their_usual_names(metric, aliases):
     [
         ("f_beta", {"beta"}),
         ("npv_at_prevalence", {"prevalence"}),
-        ("macro_f_beta", {"beta", "background", "averaged_classes"}),
-        ("weighted_recall", {"background", "averaged_classes"}),
+        ("macro_f_beta", {"beta", "background", "true_classes"}),
+        ("weighted_recall", {"background", "true_classes"}),
         ("micro_f1", {"background"}),
         ("samples_f1", set()),
     ],

@@ -20,7 +20,6 @@ from tests.core.build import (
     estimate,
     figures,
     of_label_sets,
-    of_matrix,
 )
 from tests.core.references import clopper_pearson, mean_interval, near
 
@@ -105,12 +104,6 @@ def test_a_stray_label_is_a_false_alarm_where_a_case_may_have_nothing_to_find():
     with_background = cases_of([1, 0, 0], [1, 2, 0], classes=3, background=0)
     for cases in (with_background, *of_label_sets([[1, 0], [0, 0]], [[1, 0], [0, 1]])):
         assert estimate(cases, "micro_precision").value == 0.5
-
-
-def test_averages_can_be_narrowed_to_some_classes():
-    cases = of_matrix([[8, 2, 0], [5, 15, 0], [9, 0, 1]], averaged_over=frozenset("01"))
-    found = figures(cases, "macro_recall", "weighted_recall").metrics
-    assert (found["macro_recall"].value, found["weighted_recall"].value) == approx((0.775, 23 / 30))
 
 
 def test_a_missing_set_of_labels_gets_every_label_wrong():
