@@ -51,7 +51,7 @@ def _coded(values):
     return Coded(np.array([distinct.index(value) for value in values]), distinct)
 
 
-def _cases(text, side=1, *, classes=None, positive="y", background=None, weight=None, cut=None):
+def _cases(text, side=1, *, classes=None, positive="y", background=None, weight=None, cut=None, scale="probability"):
     """Side 2 is the baseline's. `cut` says that the answers come from the scores, at a "chosen" or "default" 0.5."""
     rows, traits = [_row(row) for row in text.split(",")], {}
     truths, answers = [row.labels[0] for row in rows], [[*row.labels, "?"][side] for row in rows]
@@ -64,7 +64,7 @@ def _cases(text, side=1, *, classes=None, positive="y", background=None, weight=
     label = {name: place for place, name in enumerate(names)}
     values = np.array([[[*row.scores, np.nan, np.nan][side - 1] for row in rows]])
     if not np.isnan(values).all():
-        traits["scores"] = Scores(values, (label[positive],), "probability")
+        traits["scores"] = Scores(values, (label[positive],), scale)
     columns = zip(*(row.groups for row in rows), strict=True)
     traits["slices"] = dict(zip(("region", "age"), map(_coded, columns), strict=False))
     count = np.array([row.count for row in rows], float)
@@ -123,7 +123,7 @@ def _baseline(text, new, old, shape, given):
 
 def review(text, *gates, old=None, training=None, day=1, checksum=None, declared=(), **given):
     """`old` is rows or an earlier result, and `grown_by` rows that were not paired. The rest are settings."""
-    shape = _taken(given, "classes", "positive", "background", "weight", "cut")
+    shape = _taken(given, "classes", "positive", "background", "weight", "cut", "scale")
     new = _cases(text, **shape)
     baseline = _baseline(text, new, old, shape, given)
     if "grown_by" in given:

@@ -43,7 +43,7 @@ def test_findings_stand_by_gravity_with_a_regression_first_and_then_by_cases_aff
 
 
 def test_accuracy_is_a_paradox_where_the_commonest_class_holds_70_percent():
-    assert seen("accuracy_paradox", "70 yy, 30 ny") == ("serious", 100, {"commonest": "y"})
+    assert seen("accuracy_paradox", "70 nn, 30 yn") == ("serious", 100, {"commonest": "n"})
     assert seen("accuracy_paradox", "69 yy, 31 ny") is None
 
 
@@ -65,7 +65,7 @@ def test_the_paradox_is_serious_unless_accuracy_is_clearly_above_the_fixed_answe
 
 
 def test_losing_to_a_fixed_answer_is_serious():
-    assert seen("fixed_answer", "30 yy, 30 yn, 29 nn, 11 ny") == ("serious", 100, {"commonest": "y"})
+    assert seen("fixed_answer", "30 nn, 30 ny, 29 yy, 11 yn") == ("serious", 100, {"commonest": "n"})
     assert seen("fixed_answer", "30 yy, 30 yn, 30 nn, 10 ny") is None
 
 
@@ -171,6 +171,10 @@ def test_for_other_figures_the_cases_needed_grow_with_the_square_of_the_width(te
     assert exact <= facts["needed"] < 1.1 * exact
 
 
+def test_one_true_label_among_several_is_no_test_of_one_class():
+    assert seen("small_sample", "400 a/a, 400 /") is None
+
+
 def test_a_figure_without_an_upper_bound_is_never_too_wide():
     assert seen("small_sample", GOOD, headline=("positive_likelihood_ratio",)) is None
 
@@ -258,6 +262,8 @@ def test_rows_set_aside_are_serious_from_5_percent():
 def test_unscored_cases_are_a_note_unless_they_are_the_blank_ones():
     assert seen("rows_set_aside", "50 yy 0.9, 50 nn 0.1, 9 yy nan") == ("note", 9, {"aside": 0, "unscored": 9})
     assert seen("rows_set_aside", "50 yy 0.9, 50 nn 0.1, 9 y_ nan") is None
+    one = finding("rows_set_aside", "50 yy 0.9, 50 nn 0.1, 9 y_ nan", left_out={"no_truth": 1})
+    assert one.facts == {"aside": 1, "unscored": 0}
 
 
 def test_repeated_ids_are_a_caution():
@@ -341,6 +347,12 @@ def test_a_fall_in_one_of_two_classes_is_a_trade_and_no_regression():
 )
 def test_the_fall_in_a_mixed_outcome_is_a_caution(text, fallen):
     assert seen("regression", text) == ("caution", 140, {"kind": "mixed", "metric": fallen})
+
+
+def test_a_mixed_outcome_without_a_clear_fall_is_no_regression():
+    result = review("80 aaa, 20 aab, 100 bbb, 2 cac")
+    assert result.comparison.outcome == "mixed"
+    assert "regression" not in [one.id for one in result.findings]
 
 
 def test_a_fall_that_is_in_doubt_is_no_regression():

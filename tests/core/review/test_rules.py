@@ -30,7 +30,7 @@ GOOD = "40 yy, 10 yn, 5 ny, 45 nn"
 def test_a_rule_is_read_into_its_parts(text, parts):
     read = rule(f" {text} ", baseline="old.csv")
     assert (read.metric.id, read.part, read.label, read.column, read.operator, read.bound) == parts
-    assert read.text == text
+    assert (read.text, read.is_change) == (text, ".change" in text)
 
 
 @pytest.mark.parametrize(

@@ -148,3 +148,11 @@ def test_that_share_is_of_the_whole_baseline_and_not_of_its_paired_cases():
     given = {"old": "50 yy, 50 nn", "missing": 10}
     assert judged("45 yyy, 45 nnn", CHANGE, max_missing=0.1, **given) == MET
     assert judged("45 yyy, 45 nnn", CHANGE, max_missing=0.099, **given) == (False, "baseline_cases_missing", 10)
+
+
+def test_max_missing_as_a_share_of_an_unpaired_baseline_is_exact():
+    assert judged(GOOD, CHANGE, old="20 yy, 20 nn", missing=4, max_missing=0.099) == (
+        False,
+        "baseline_cases_missing",
+        4,
+    )

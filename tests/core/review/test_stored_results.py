@@ -27,6 +27,7 @@ def versions(result, *stored):
 def test_a_result_made_the_same_way_is_taken_as_it_was_stored():
     found = comparison(GOOD, old=review(GOOD))
     assert (found.restated, found.metrics["recall"].old, found.old_cases) == (False, 0.8, 100)
+    assert (found.replaced, found.trade.old_found) == (None, 40)
 
 
 @pytest.mark.parametrize(
@@ -65,6 +66,7 @@ def test_a_class_keeps_its_figures_from_scores():
 def test_a_result_with_weights_is_not_worked_out_again():
     found = comparison(GOOD, old=review(GOOD, positive="n", weight=2))
     assert (found.restated, "recall" in found.metrics, found.metrics["accuracy"].old) == (False, False, 0.85)
+    assert found.per_class["y"]["recall"].old == 0.8
 
 
 def test_a_result_with_several_labels_a_case_is_not_worked_out_again():

@@ -118,3 +118,18 @@ def test_a_stored_result_with_weights_is_taken_as_it_stands():
 def test_an_outcome_by_roc_auc_does_not_rest_on_answers():
     result = review("50 yyy 0.9 0.5, 50 nnn 0.1 0.5, 10 n_y 0.1 0.5", "f1>=0", primary="roc_auc")
     assert result.comparison.outcome == "better"
+
+
+@pytest.mark.parametrize(
+    ("metric", "given"), [("f_beta", {"beta": 0.5}), ("precision_at_prevalence", {"prevalence": 0.5})]
+)
+def test_any_deciding_metric_of_answers_is_held_to_the_same_test(metric, given):
+    assert outcome(SPARED, primary=metric, **given) == ("unclear", "withheld")
+
+
+def test_a_class_of_one_case_is_no_stray_answer():
+    assert judged("60 aa, 30 bb, 1 cc", "recall[c]>=1") == MET
+
+
+def test_the_baselines_blanks_do_not_count_against_this_release():
+    assert judged("50 yyy, 50 nnn, 40 ny_", "precision.change<=-0.1", old_blank=0) == MET
