@@ -171,7 +171,7 @@ def test_the_positive_class_may_come_first():
 def test_tests_with_other_classes_are_compared_on_those_that_they_share():
     found = comparison("20 aa, 15 bb, 5 ba, 60 ca", old="20 aa, 10 bb, 10 ba, 10 da")
     assert (found.metrics["accuracy"].new, found.metrics["accuracy"].old) == (35 / 40, 30 / 40)
-    assert (found.cases, found.old_cases, found.shared_classes) == (40, 40, 2)
+    assert (found.cases, found.old_cases, found.shared_classes, found.only_in_old) == (40, 40, 2, 0)
     assert (found.added, found.removed, found.vanished) == (["c"], ["d"], ["d"])
 
 

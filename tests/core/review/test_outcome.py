@@ -211,6 +211,7 @@ def test_the_outcome_never_goes_against_the_one_release_whose_cut_nobody_chose()
 def test_roc_auc_can_go_against_a_release_whose_cut_nobody_chose():
     found = comparison(ANSWERS_UP_RANKING_DOWN, cut="default", old_cut="default")
     assert (found.outcome, found.default_cut) == ("worse", True)
+    assert not comparison(ANSWERS_UP_RANKING_DOWN, primary="roc_auc").default_cut
 
 
 def test_where_no_change_can_be_tested_the_first_metric_stays_and_the_outcome_is_unclear():
