@@ -2,36 +2,34 @@
 
 import numpy as np
 
-from reportgen.core.data import ranking, tally
-from reportgen.core.data.cases import NO_ANSWER, Cases, Coded, LabelSets, Pair, Scores
+from reportgen.core.data import ranking, score_blocks, tally
+from reportgen.core.data.cases import NO_ANSWER, Cases, Coded, LabelSets, Scores
 from reportgen.core.data.table import Table
 from reportgen.core.data.tally import Mass
-from reportgen.core.metrics import score_metrics
-from reportgen.core.metrics.catalogue import EVERY_METRIC, catalogue
-from reportgen.core.metrics.costs import costs_of, priced
-from reportgen.core.metrics.curves import score_analysis
-from reportgen.core.metrics.label_metrics import averages_over_every_answer
-from reportgen.core.metrics.measure import folds, group_metrics, groups, measure
-from reportgen.core.result import Estimate, Trade
+from reportgen.core.measurement.costs import costs_of
+from reportgen.core.measurement.curves import score_analysis
+from reportgen.core.measurement.groups import folds, group_metrics, groups
+from reportgen.core.measurement.measure import averages_over_every_answer, measure
+from reportgen.core.metrics.catalogue import catalogue, metric_named
+from reportgen.core.result import Estimate
 from reportgen.core.review.weaknesses import weaknesses
 from reportgen.core.tasks.task import BINARY, MULTICLASS, MULTILABEL
-from reportgen.core.uncertainty.changes import class_changes, corrected, label_changes, score_changes, unpaired
-from reportgen.core.uncertainty.intervals import Draws
+from reportgen.core.uncertainty.changes import corrected, unpaired
+from reportgen.core.uncertainty.choice import uncertainty_of
+from reportgen.core.uncertainty.rows.draws import draws_of
 from reportgen.settings import Settings
 from tests.core.oracles import ASKED
 
 __all__ = [
-    "EVERY_METRIC",
     "NO_ANSWER",
     "Estimate",
     "Mass",
-    "Trade",
     "catalogue",
     "corrected",
     "folds",
     "group_metrics",
     "groups",
-    "priced",
+    "metric_named",
     "tally",
     "unpaired",
     "weaknesses",
@@ -117,33 +115,33 @@ def ends(figure):
 
 
 def drawn_totals(cases, **effort):
-    return Draws.of(*Table.of(cases), **effort).totals[0]
+    return draws_of([Table.of(cases)], **effort)[0].totals
 
 
 def changes_of_labels(new, old, *ids, **effort):
-    tables = Table.of(new, old)
-    return label_changes(tables, metrics_named(*ids), Draws.of(*tables, **effort))
+    return uncertainty_of(new).against(old, **effort).changes(metrics_named(*ids))
 
 
 def changes_by_class(new, old, metric):
-    tables = Table.of(new, old)
-    return class_changes(*metrics_named(metric), tables, Draws.of(*tables))
+    return list(uncertainty_of(new).against(old).class_changes(*metrics_named(metric)).values())
 
 
 def changes_of_scores(new, old, *ids):
-    return score_changes(Pair(new, old), metrics_named(*ids))
+    return uncertainty_of(new).against(old).changes([metric for metric in metrics_named(*ids) if metric.needs_scores])
 
 
 def costs(cases, **settings):
-    return costs_of(*Table.of(cases), Settings(**settings))
+    return costs_of(Table.of(cases), Settings(**settings))
 
 
 def analysis(cases, **settings):
     prices = None if cases.prediction is None else costs(cases, **settings)
-    return score_analysis(cases, measure(cases, metrics_named("roc_auc", "ece")).scored, Settings(**settings), prices)
+    return score_analysis(
+        cases, measure(cases, metrics_named("roc_auc", "ece")).of_scores, Settings(**settings), prices
+    )
 
 
 def work_in_small_pieces(monkeypatch):
     """A few hundred rows then take the paths that millions do."""
-    for module in (tally, ranking, score_metrics):
+    for module in (tally, ranking, score_blocks):
         monkeypatch.setattr(module, "CHUNK", 128)

@@ -14,9 +14,8 @@ from mutmut.mutation.data import SourceFileMutationData
 from mutmut.mutation.diff_apply import get_diff_for_mutant
 from mutmut.stats import status_by_exit_code
 
-from tests.mutation.targets import FAULTS, MODULES, TESTS
+from tests.mutation.targets import FAULTS, MODULES, ROOT, TESTS
 
-ROOT = Path(__file__).parents[2]
 COPY = ROOT / ".mutants"
 MUTATED = COPY / "mutants"
 LEAST_KILLED = 0.9
@@ -115,7 +114,7 @@ def report(modules):
     total = sum(number for _, number in found.values())
     print(*everyone, "", sep="\n")
     for name, (survivors, number) in (found | {"all": (everyone, total)}).items():
-        print(f"{name:40} {number - len(survivors):5}/{number:<5} {1 - len(survivors) / number:.1%} killed")
+        print(f"{name:55} {number - len(survivors):5}/{number:<5} {1 - len(survivors) / number:.1%} killed")
     return 1 - len(everyone) / total
 
 

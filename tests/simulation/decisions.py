@@ -5,13 +5,11 @@ import datetime
 import numpy as np
 
 from reportgen.core.data.cases import Baseline, Coded, Pair, Scores, Study
-from reportgen.core.data.table import Table
 from reportgen.core.data.tally import Mass
 from reportgen.core.evaluation import evaluate_study
 from reportgen.core.result import About, Reading
 from reportgen.core.review.weaknesses import weaknesses
-from reportgen.core.uncertainty.changes import label_changes, score_changes
-from reportgen.core.uncertainty.intervals import Draws
+from reportgen.core.uncertainty.choice import uncertainty_of
 from reportgen.settings import Settings
 from tests.simulation.scenarios import METRICS, binormal, coded, estimates, record
 
@@ -108,6 +106,5 @@ def paired_coverage(size, prevalence, separation, runs):
     tests = []
     for _ in range(runs):
         pair = Pair.of(*two_releases(random, size, prevalence, separation))
-        tables = Table.of(pair.new, pair.old)
-        tests.append(label_changes(tables, METRICS, Draws.of(*tables, effort=0.2)) | score_changes(pair, METRICS))
+        tests.append(uncertainty_of(pair.new).against(pair.old, effort=0.2).changes(METRICS))
     return {m: record([test[m] for test in tests if m in test], new[m].value - old[m].value) for m in tests[0]}

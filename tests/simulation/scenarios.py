@@ -11,18 +11,19 @@ from reportgen.core.data.cases import Cases, LabelSets, Scores
 from reportgen.core.data.table import Table
 from reportgen.core.data.tally import Mass
 from reportgen.core.metrics.catalogue import catalogue
-from reportgen.core.metrics.label_metrics import label_metrics
-from reportgen.core.metrics.score_metrics import score_metrics
 from reportgen.core.tasks.task import BINARY, MULTICLASS, MULTILABEL
+from reportgen.core.uncertainty.choice import uncertainty_of
 
 METRICS = list(catalogue(beta=2.0, prevalence=0.1).values())
 
 
 def estimates(cases):
-    found = score_metrics(cases, METRICS).metrics
-    for table in Table.of(cases):
-        found |= label_metrics(table, METRICS, effort=0.25)
-    return found
+    uncertainty = uncertainty_of(cases)
+    of_scores = uncertainty.score_estimates(METRICS).metrics
+    table = Table.of(cases)
+    if table is None:
+        return of_scores
+    return of_scores | uncertainty.label_estimates(table, METRICS, by_class=False, effort=0.25).metrics
 
 
 @dataclass(frozen=True)

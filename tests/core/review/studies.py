@@ -18,17 +18,20 @@ import msgspec
 import numpy as np
 
 from reportgen.core import evaluation
-from reportgen.core.cases import NO_ANSWER, Baseline, Cases, Coded, LabelSets, Pair, Scores, Study
-from reportgen.core.intervals import Draws
-from reportgen.core.metrics import OfLabelSets, OfTotals, catalogue
+from reportgen.core.data.cases import NO_ANSWER, Baseline, Cases, Coded, LabelSets, Pair, Scores, Study
+from reportgen.core.data.tally import Mass
+from reportgen.core.metrics.catalogue import catalogue
+from reportgen.core.metrics.label_kinds import OfLabelSets, OfTotals
 from reportgen.core.result import About, InputFile, Note, Reading
-from reportgen.core.rules import rules_of
-from reportgen.core.tally import Mass
-from reportgen.core.trend import first_run, trend
+from reportgen.core.review.question import Question
+from reportgen.core.review.rules import rules_of
+from reportgen.core.review.trend import Past, ThisRelease, first_run, releases_up_to
+from reportgen.core.tasks.task import TASKS, task_of
+from reportgen.core.uncertainty.rows import draws
 from reportgen.errors import InputError
 from reportgen.settings import Settings
 
-__all__ = ["InputError", "Note", "first_run", "trend"]
+__all__ = ["InputError", "Note", "Past", "first_run"]
 
 
 class Row(NamedTuple):
@@ -69,7 +72,7 @@ def _cases(text, side=1, *, classes=None, positive="y", background=None, weight=
     traits["slices"] = dict(zip(("region", "age"), map(_coded, columns), strict=False))
     count = np.array([row.count for row in rows], float)
     return Cases(
-        task,
+        TASKS[task],
         names,
         np.array([code[truth] for truth in truths]),
         None if "?" in answers else np.array([code[answer] for answer in answers]),
@@ -82,15 +85,10 @@ def _cases(text, side=1, *, classes=None, positive="y", background=None, weight=
     )
 
 
-def _fewest_draws(*tables, effort=None, draw=Draws.of):
-    """Draws are most of a study's time, and no test here turns on their precision."""
-    return draw(*tables, effort=0)
-
-
 def _needed_metrics(new, settings):
     """Of the metrics that are slow to measure, only those that the verdict or a setting names."""
     named = {"kappa", *re.findall(r"\w+", repr(settings))}
-    if new.task != "binary":
+    if not new.task.is_yes_or_no:
         named |= {"balanced_accuracy", "macro_f1", "micro_f1"}
     if new.sets or new.background is not None:
         named |= {"micro_recall", "micro_precision"}
@@ -121,7 +119,7 @@ def _baseline(text, new, old, shape, given):
     return Baseline("old.csv", old=old, pair=pair, **usual | told)
 
 
-def review(text, *gates, old=None, training=None, day=1, checksum=None, declared=(), **given):
+def review(text, *gates, old=None, training=None, day=1, checksum=None, declared=(), past=evaluation.NO_PAST, **given):
     """`old` is rows or an earlier result, and `grown_by` rows that were not paired. The rest are settings."""
     shape = _taken(given, "classes", "positive", "background", "weight", "cut", "scale")
     new = _cases(text, **shape)
@@ -136,8 +134,17 @@ def review(text, *gates, old=None, training=None, day=1, checksum=None, declared
     settings = Settings(gate=gates, baseline=baseline and baseline.name, classes=tuple(declared), **given)
     study = Study(new, reading, baseline, training and _cases(training, **shape))
     metrics = _needed_metrics(new, settings)
-    with patch.object(Draws, "of", _fewest_draws), patch.object(evaluation, "catalogue", lambda *_: metrics):
-        return evaluation.evaluate_study(study, settings, rules_of(settings), about)
+    # Draws are most of a study's time, and no test here turns on their precision.
+    with patch.object(draws, "WORK_IN_ALL", 0), patch.object(evaluation, "catalogue", lambda *_: metrics):
+        return evaluation.evaluate_study(study, settings, rules_of(settings), about, past=past)
+
+
+def trend(result, stored):
+    question = Question(result.positive, result.background, result.beta, result.prevalence, False, result.reading)
+    shown = [*result.headline, result.primary]
+    return releases_up_to(
+        ThisRelease(result.about, task_of(result), question, result.cases, result.metrics, shown), stored
+    )
 
 
 def gate(text, rule, **given):

@@ -3,7 +3,16 @@
 import pytest
 from pytest import approx
 
-from tests.core.review.studies import InputError, averaged_over_every_answer, comparison, first_run, review, trend
+from tests.core.review.studies import (
+    InputError,
+    Note,
+    Past,
+    averaged_over_every_answer,
+    comparison,
+    first_run,
+    review,
+    trend,
+)
 
 GOOD = "40 yy, 10 yn, 5 ny, 45 nn"
 SCORED = "40 yy 0.9, 10 yn 0.4, 5 ny 0.6, 45 nn 0.1"
@@ -208,3 +217,12 @@ def test_the_history_keeps_a_releases_newest_figures_under_its_first_date():
     assert (kept.about.date.day, kept.about.model, kept.cases, kept.trend) == (2, "m", 100, [])
     assert first_run(release("1", 5), release("1", 7)).about.date.day == 5
     assert first_run(release("1", 5), None).about.date.day == 5
+
+
+def test_an_evaluation_has_the_trend_and_the_notes_of_its_past():
+    rows = "40 yy, 10 yn, 50 nn"
+    first = review(rows, model_version="1")
+    second = review(rows, model_version="2", day=2, notes=[Note("of_input")], past=Past([first], [Note("of_past")]))
+    assert [(release.version, release.current) for release in second.trend] == [("1", False), ("2", True)]
+    assert second.trend == trend(second, [first])
+    assert second.reading.notes == [Note("of_input"), Note("of_past")]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from tests.core.build import EVERY_METRIC, cases_of, catalogue, figures, metrics_named, of_label_sets
+from tests.core.build import cases_of, catalogue, figures, metric_named, metrics_named, of_label_sets
 
 
 def model(task, skill):
@@ -23,7 +23,7 @@ def test_a_better_model_moves_each_metric_its_stated_way_within_its_range(task):
     good, bad = (figures(model(task, skill)).metrics for skill in (2, -2))
     for metric in metrics_named(*good):
         ours, theirs = good[metric.id], bad[metric.id]
-        assert (ours.value > theirs.value) is metric.higher_is_better is EVERY_METRIC[metric.id].higher_is_better, (
+        assert (ours.value > theirs.value) is metric.higher_is_better is metric_named(metric.id).higher_is_better, (
             metric.id
         )
         for one in (ours, theirs):

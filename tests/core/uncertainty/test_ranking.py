@@ -6,6 +6,9 @@ from pytest import approx
 from sklearn.metrics import average_precision_score, roc_auc_score
 from statsmodels.stats.proportion import proportion_confint
 
+from reportgen.core.data.ranking import Ranking
+from reportgen.core.data.tally import Mass
+from reportgen.core.uncertainty.rows.ranked_class import RankedClass
 from tests.core.build import cases_of, ends, estimate, figures, of_label_sets, work_in_small_pieces
 from tests.core.references import (
     Z,
@@ -197,3 +200,12 @@ def test_rows_without_a_score_are_left_out():
     truly, scores = scored(20, 30)
     assert ranked(truly, np.append(scores[:-5], [np.nan] * 5)).metrics == ranked(truly[:-5], scores[:-5]).metrics
     assert ranked(truly, scores * np.nan).metrics == {}
+
+
+def test_auc_variance_is_delongs():
+    random = np.random.default_rng(1)
+    truth, scores = random.random(200) < 0.3, random.normal(size=200).round(1)
+    wins = (np.sign(scores[truth][:, None] - scores[~truth]) + 1) / 2
+    ranked = RankedClass.of(Ranking(scores, truth.__getitem__, Mass(200)), [])
+    expected = wins.mean(1).var() / truth.sum() + wins.mean(0).var() / (~truth).sum()
+    assert sum(side.variance for side in ranked.placements) == pytest.approx(expected)

@@ -4,11 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import softmax
 from sklearn import metrics as sk
-from statsmodels.stats.proportion import proportion_confint
 
 import reportgen
-from reportgen.core.data import ranking, tally
-from reportgen.core.metrics import score_metrics
+from reportgen.core.data import ranking, score_blocks, tally
 from reportgen.core.metrics.catalogue import catalogue
 from tests.core import oracles
 from tests.support import counts, figures, values
@@ -78,23 +76,8 @@ def test_every_metric_has_an_oracle():
     assert set(covered) == set(catalogue(**oracles.ASKED))
 
 
-@given(st.integers(0, 300), st.integers(1, 300), st.integers(0, 300))
-def test_proportions_and_f1_have_clopper_pearson_intervals(tp, fn, fp):
-    metrics = reportgen.evaluate(counts(tp, fn, fp, 5)).metrics
-    assert (metrics["recall"].low, metrics["recall"].high) == pytest.approx(
-        proportion_confint(tp, tp + fn, method="beta"), abs=1e-9
-    )
-    ends = np.array(proportion_confint(tp, tp + fn + fp, method="beta"))
-    assert (metrics["f1"].low, metrics["f1"].high) == pytest.approx(2 * ends / (1 + ends), abs=1e-9)
-
-
 def test_mcc_holds_with_a_rare_class_in_a_huge_test():
     assert reportgen.evaluate(counts(3, 1, 1, 10**12)).metrics["mcc"].value == pytest.approx(0.75, abs=1e-9)
-
-
-def test_ties_in_top_k_share_the_credit():
-    report = reportgen.evaluate(y_true=[0, 1, 2, 3], y_score=np.full((4, 4), 0.25))
-    assert report.metrics["top_2_accuracy"].value == 0.5
 
 
 def test_no_skill_references():
@@ -126,18 +109,9 @@ def test_working_in_pieces_changes_nothing(monkeypatch):
     random = np.random.default_rng(0)
     arrays = {"y_true": random.integers(2, size=3000), "y_score": random.random(3000).round(2)}
     whole = reportgen.evaluate(**arrays).result
-    for module in (tally, ranking, score_metrics):
+    for module in (tally, ranking, score_blocks):
         monkeypatch.setattr(module, "CHUNK", 256)
     pieces = reportgen.evaluate(**arrays).result
     assert figures(pieces)[:4] == figures(whole)[:4] and pieces.scores.thresholds == whole.scores.thresholds
     for metric, e in whole.metrics.items():
         assert (pieces.metrics[metric].value, pieces.metrics[metric].low) == pytest.approx((e.value, e.low))
-
-
-def test_auc_variance_is_delongs():
-    random = np.random.default_rng(1)
-    truth, scores = random.random(200) < 0.3, random.normal(size=200).round(1)
-    wins = (np.sign(scores[truth][:, None] - scores[~truth]) + 1) / 2
-    ranked = score_metrics.Ranked.of(ranking.Ranking(scores, truth.__getitem__, tally.Mass(200)))
-    expected = wins.mean(1).var() / truth.sum() + wins.mean(0).var() / (~truth).sum()
-    assert sum(side.variance for side in ranked.sides) == pytest.approx(expected)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.special import softmax
 
 import reportgen
-from reportgen.core.metrics.catalogue import EVERY_METRIC, catalogue
+from reportgen.core.metrics.catalogue import catalogue, metric_named
 from tests.core.oracles import ASKED
 from tests.support import values
 
@@ -87,7 +87,7 @@ def test_a_value_lies_strictly_inside_its_interval_unless_it_is_at_a_limit(test)
         if e.low is None:
             assert e.why and e.high is None, name
             continue
-        least, most = EVERY_METRIC[name].least, EVERY_METRIC[name].most
+        least, most = metric_named(name).least, metric_named(name).most
         assert least <= e.low <= e.value <= e.high <= most and e.low < e.high, name
         assert e.low < e.value or e.value == pytest.approx(least), name
         # These two take their limit from the worst case seen, and in a tiny test every case may be that bad.

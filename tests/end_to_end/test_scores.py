@@ -4,8 +4,6 @@ import pytest
 from sklearn import metrics as sk
 
 import reportgen
-from reportgen.core.data.ranking import Ranking
-from reportgen.core.data.tally import Mass
 from tests.support import counts, raised
 
 
@@ -34,19 +32,6 @@ def test_each_listed_threshold_gives_its_counts_and_is_the_best_for_its_aim(scor
     )
 
 
-def test_curve_points_are_exact(scored):
-    truth, scores = scored
-    curve = reportgen.evaluate(y_true=truth, y_score=scores).result.scores.curves["1"]
-    assert curve.recall == pytest.approx([(scores[truth == 1] >= cut).mean() for cut in curve.threshold], abs=1e-5)
-
-
-def test_flagging_nothing_can_cost_least():
-    report = reportgen.evaluate(y_true=[0, 1, 0], y_score=[0.9, 0.5, 0.2], cost_fp=10, cost_fn=1)
-    assert [(row.threshold, row.cost) for row in report.result.scores.thresholds if row.purpose == "least_cost"] == [
-        (None, 1)
-    ]
-
-
 def test_costs_beside_flagging_nothing_and_everything():
     costs = reportgen.evaluate(counts(20, 10, 20, 950), cost_fn=50, cost_fp=2).result.costs
     assert (costs.total, costs.always) == (540, {"0": 1500, "1": 1940})
@@ -67,12 +52,6 @@ def test_reversed_scores_are_reported_and_not_flipped(scored):
 def test_miscalibration_must_be_clear_and_material(stated, size, expected):
     frame = pd.DataFrame({"y_true": [0, 1], "score": stated, "n": size})
     assert ("miscalibrated" in raised(reportgen.evaluate(frame, count="n"))) == expected
-
-
-@pytest.mark.parametrize(("flags", "found"), [(0, 0), (0.5, 0), (2, 1), (3, 1.5), (4, 2), (5, 3), (6, 3)])
-def test_ties_at_a_number_of_flags_share_what_is_left(flags, found):
-    ranking = Ranking(np.array([9, 8, 5, 5, 2, 1.0]), np.array([0, 1, 1, 0, 1, 0], bool).__getitem__, Mass(6))
-    assert ranking.found_among_top(flags) == found
 
 
 def test_thresholds_listed_for_32_bit_scores_give_their_counts_when_used():

@@ -11,7 +11,7 @@ from sklearn import metrics as sk
 
 import reportgen
 from tests.core import oracles
-from tests.core.test_metrics import assert_agree, randoms, weights
+from tests.end_to_end.test_metrics import assert_agree, randoms, weights
 from tests.support import of_text, raised, refusal, repeated, values, words
 
 YES_NO = repeated(

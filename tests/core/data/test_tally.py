@@ -82,4 +82,4 @@ def test_recoding_keeps_the_type_of_the_lookup(monkeypatch):
 
 @pytest.mark.parametrize("size", [1, 10**9])
 def test_work_done_together_comes_back_in_order(size):
-    assert tally.together(size, lambda: 1, lambda: 2) == approx([1, 2])
+    assert tally.in_parallel(size, lambda: 1, lambda: 2) == approx([1, 2])

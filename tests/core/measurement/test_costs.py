@@ -1,12 +1,11 @@
 """The cost of mistakes, against adding it up case by case."""
 
-import msgspec
 import numpy as np
 import pytest
 from pytest import approx
 
 from reportgen import InputError
-from tests.core.build import Trade, costs, ends, of_counts, of_matrix, priced
+from tests.core.build import costs, ends, of_counts, of_matrix
 from tests.core.references import mean_interval
 
 MATRIX = np.array([[40, 3, 1], [4, 25, 0], [2, 6, 19]])
@@ -71,20 +70,3 @@ def test_without_prices_there_are_no_costs():
 def test_prices_that_fit_no_mistake_are_refused(table, message):
     with pytest.raises(InputError, match=message):
         costs(of_matrix(MATRIX), costs=table)
-
-
-class Compared(msgspec.Struct):
-    trade: Trade | None
-
-
-@pytest.mark.parametrize(("false_alarm", "miss"), [(2, 30), (0, 3), (3, 0)])
-def test_both_releases_are_priced_alike(false_alarm, miss):
-    trade = Trade(17, 9, 12, 4, 22, None, None)
-    found = priced(Compared(trade), costs(of_counts(17, 5, 9, 60), cost_fp=false_alarm, cost_fn=miss)).trade
-    assert (found.cost, found.old_cost) == (5 * miss + 9 * false_alarm, 10 * miss + 4 * false_alarm)
-
-
-def test_a_comparison_is_priced_only_with_a_trade_and_both_prices():
-    with_trade = Compared(Trade(17, 9, 12, 4, 22, None, None))
-    assert priced(with_trade, None) == priced(with_trade, costs(of_matrix(MATRIX), costs={"0": {"1": 2}})) == with_trade
-    assert priced(Compared(None), costs(of_counts(17, 5, 9, 60), cost_fp=2)) == Compared(None)
