@@ -14,7 +14,8 @@ from reportgen.core.metrics.catalogue import catalogue
 from reportgen.core.tasks.task import BINARY, MULTICLASS, MULTILABEL
 from reportgen.core.uncertainty.choice import uncertainty_of
 
-METRICS = list(catalogue(beta=2.0, prevalence=0.1).values())
+# Every case of these populations gets an answer, so the rate of those without is always 0.
+METRICS = [metric for metric in catalogue(beta=2.0, prevalence=0.1).values() if not metric.counts_unanswered]
 
 
 def estimates(cases):
