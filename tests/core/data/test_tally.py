@@ -34,6 +34,7 @@ def assert_tallied(found, expected):
         ([-100, 3, 120], np.int8),
         ([-(2**40), 7, 2**40], np.int64),
         ([0, 1, 2**31], np.int64),
+        ([0, 1, 2**22], np.int64),
     ],
 )
 @pytest.mark.parametrize(("counted", "weighted", "in_pieces"), [(0, 0, 0), (1, 0, 1), (0, 1, 1), (1, 1, 0)])

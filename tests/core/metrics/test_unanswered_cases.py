@@ -21,7 +21,7 @@ from tests.core.build import (
     figures,
     of_label_sets,
 )
-from tests.core.references import clopper_pearson, mean_interval, near
+from tests.core.references import Z, clopper_pearson, mean_interval, near
 
 TRUTH, SAID, COUNTS = [1, 1, 1, 0, 0, 0], [1, 0, NO_ANSWER] * 2, [18, 2, 3, 5, 30, 7]
 HITS_AND_MISSES = {
@@ -60,6 +60,14 @@ def test_restating_at_another_prevalence_counts_only_the_answers_given():
     cleared, missed = 0.9 * 30 / 42, 0.1 * 2 / 23
     found = estimate(cases_of(TRUTH, SAID, count=COUNTS), "npv_at_prevalence")
     assert found.value == approx(cleared / (cleared + missed))
+
+
+def test_missing_answers_are_drawn_like_any_other_cell():
+    """Against the usual interval for the log of a ratio of proportions."""
+    cases = cases_of(TRUTH, SAID, count=[50, 30, 20, 100, 300, 500])
+    found = figures(cases, "negative_likelihood_ratio").metrics["negative_likelihood_ratio"]
+    half = Z * (1 / 50 - 1 / 100 + 1 / 300 - 1 / 900) ** 0.5
+    assert np.log(ends(found)) == near(np.log(1.5) - half, np.log(1.5) + half, within=0.1)
 
 
 def with_strays():

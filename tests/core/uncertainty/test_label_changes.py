@@ -192,6 +192,10 @@ def test_few_draws_judge_each_class_on_its_own():
     joint[0, 0, -1], joint[1, 0, 1], joint[-1] = 120, 120, 0
     found = changes_by_class(*of_joint(joint), "recall")
     assert [one.outcome for one in found[:3]] == ["better", "worse", "unclear"]
+    for one, fixed, broken in zip(found, (120, 50, 50), (50, 120, 50), strict=False):
+        size = 900 + fixed + broken
+        value, half = (fixed - broken) / size, (Z * (fixed + broken) ** 0.5 + 1) / size
+        assert ends(one) == near(value - half, value + half, within=0.1)
     assert (found[2].p, found[-1].p) == (approx(1, abs=0.2), None)
     assert -np.log10(found[0].p) == approx(-np.log10(mcnemar([[0, 120], [50, 0]]).pvalue), rel=0.2)
 
