@@ -122,8 +122,8 @@ def changes_of_labels(new, old, *ids, **effort):
     return uncertainty_of(new).against(old, **effort).changes(metrics_named(*ids))
 
 
-def changes_by_class(new, old, metric):
-    return list(uncertainty_of(new).against(old).class_changes(*metrics_named(metric)).values())
+def changes_by_class(new, old, metric, **effort):
+    return list(uncertainty_of(new).against(old, **effort).class_changes(*metrics_named(metric)).values())
 
 
 def changes_of_scores(new, old, *ids):

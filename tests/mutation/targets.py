@@ -61,7 +61,7 @@ FAULTS = [
     # mutmut leaves alone whatever stands outside a function.
     Fault("90% intervals", INTERVALS, "TAIL = 0.025", "TAIL = 0.05"),
     Fault("a normal quantile of 2", INTERVALS, "Z = 1.959963984540054", "Z = 2.0"),
-    Fault("changes are clear at 10%", CHANGES, "SIGNIFICANT = 2 * TAIL", "SIGNIFICANT = 4 * TAIL"),
+    Fault("changes are clear only at 2.5%", CHANGES, "SIGNIFICANT = 2 * TAIL", "SIGNIFICANT = TAIL"),
     Fault("DeLong's test on small classes", SCORE_CHANGES, "ENOUGH_FOR_DELONG = 30", "ENOUGH_FOR_DELONG = 20"),
     Fault("no pseudo-case in an AUC change", SCORE_CHANGES, "MILD_PSEUDO_CASE = 0.25", "MILD_PSEUDO_CASE = 0.0"),
     Fault("a class of 9 is not small", INTERVALS, "SMALL_CLASS = 10", "SMALL_CLASS = 9"),

@@ -190,7 +190,7 @@ def test_few_draws_judge_each_class_on_its_own():
     joint, labels = np.zeros((200, 200, 200)), np.arange(200)
     joint[labels, labels, labels], joint[labels, labels - 1, labels], joint[labels, labels, labels - 1] = 900, 50, 50
     joint[0, 0, -1], joint[1, 0, 1], joint[-1] = 120, 120, 0
-    found = changes_by_class(*of_joint(joint), "recall")
+    found = changes_by_class(*of_joint(joint), "recall", effort=0.5)
     assert [one.outcome for one in found[:3]] == ["better", "worse", "unclear"]
     for one, fixed, broken in zip(found, (120, 50, 50), (50, 120, 50), strict=False):
         size = 900 + fixed + broken
