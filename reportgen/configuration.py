@@ -5,6 +5,7 @@ import datetime
 import math
 import numbers
 import os
+import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 import msgspec
 
 from reportgen.errors import InputError, did_you_mean, quoted
-from reportgen.settings import DECLARED, Declared, Settings, read_toml
+from reportgen.settings import DECLARED, Declared, Settings
 
 StrPath = str | os.PathLike[str]
 
@@ -112,6 +113,15 @@ def checked(values: Mapping[str, Any], folder: Path | None = None, where: str = 
             value = _validated(setting, given, where)
             settings[setting.name] = _under(folder, value) if folder and setting.is_path else value
     return settings
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except ValueError as error:
+        raise InputError(f"{path} is not valid TOML in UTF-8: {error}.") from None
 
 
 def from_file(path: Path) -> dict[str, Any]:

@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from reportgen import presentation
 from reportgen.core.result import Evaluation, Style
+from reportgen.core.review.trend import Past
 from reportgen.errors import InputError
 from reportgen.load.sources.handles import read_whole
 from reportgen.settings import Settings
-from reportgen.storage.history import History
+from reportgen.storage.history import History, read_history
 from reportgen.storage.stored import read_result
 
 Progress = Callable[[float], None]
@@ -51,12 +52,13 @@ def assess(settings: Settings, data: Any = None, progress: Progress | None = Non
     study = load_study(data, settings, stored_baseline, progress, gated_columns=gated_columns)
 
     names = display_names(settings.names, side_files.get("names", b""), study.cases.classes)
-    history = History(Path(settings.history)) if settings.history else None
-    result = replace(evaluate_study(study, settings, rules, presentation.about(settings, names)), style=style)
+    history = read_history(Path(settings.history)) if settings.history else None
+    about = presentation.about(settings, names)
+    result = evaluate_study(study, settings, rules, about, style, history.past if history else Past())
 
     checksums = {file.role: file.sha256 for file in result.reading.inputs}
     checksums |= {role: hashlib.sha256(content).hexdigest() for role, content in side_files.items()}
-    return Assessment(history.with_trend(result) if history else result, checksums, history)
+    return Assessment(result, checksums, history)
 
 
 def reopen(path: Path, settings: Settings) -> Evaluation:

@@ -2,18 +2,14 @@
 
 import datetime
 import enum
-import tomllib
 import typing
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
 import msgspec.inspect
 from msgspec import Meta
-
-from reportgen.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -224,12 +220,3 @@ def for_rendering(stored_result: str, values: Mapping[str, Any]) -> Settings:
     """Of these values, those that apply to a stored result."""
     kept = {name: value for name, value in values.items() if DECLARED[name].is_for_rendering}
     return Settings(input=stored_result, **kept)
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    except ValueError as error:
-        raise InputError(f"{path} is not valid TOML in UTF-8: {error}.") from None

@@ -15,7 +15,7 @@ from reportgen.batch.state import Outcome
 from reportgen.load.sources.handles import hold, refuse_stale, stamp
 from reportgen.render.environment import TEMPLATES
 from reportgen.settings import Settings
-from reportgen.storage.history import History
+from reportgen.storage.history import History, read_history
 from reportgen.storage.protection import input_paths
 from reportgen.version import __version__
 
@@ -62,13 +62,6 @@ def _checksum_and_date(path: str) -> tuple[str, float | None]:
     return held.sha256, held.modified
 
 
-def _history(folder: str) -> History:
-    past = History(Path(folder))
-    for _ in past.results():
-        pass
-    return past
-
-
 class Survey:
     """The files as they are at the start of a batch. Those that several reports share are read once."""
 
@@ -76,7 +69,7 @@ class Survey:
         self._folder = folder
         self._input = cache(_checksum_and_date)
         self._templates = cache(template_checksums)
-        self._history = cache(_history)
+        self._history = cache(read_history)
 
     def is_current(self, before: Outcome, settings: Settings) -> bool:
         """Raises InputError for an input that is missing or too old."""
@@ -86,7 +79,7 @@ class Survey:
             if role in ("input", "truth"):
                 refuse_stale(path, modified, settings.max_age)
         written = {self._folder / name: checksum for name, checksum in before.files.items()}
-        past = self._history(settings.history) if settings.history else None
+        past = self._history(Path(settings.history)) if settings.history else None
         if before.fingerprint != fingerprint(settings, inputs, self._templates(settings.templates), past, written):
             return False
         return all(path.is_file() and _checksum(path) == checksum for path, checksum in written.items())

@@ -10,9 +10,10 @@ import msgspec
 from reportgen.batch.jobs import INDEX_FILES, Batch
 from reportgen.batch.state import Outcome
 from reportgen.errors import FAILED, ReportgenError
-from reportgen.render.environment import CONTROL, blaming, environment
+from reportgen.render.index import pages
 from reportgen.storage import outputs
 
+SUMMARY_FORMAT = 1
 UNFINISHED = "The batch is still running, or was stopped before it finished."
 
 
@@ -35,14 +36,11 @@ def _row(outcome: Outcome, documents: int) -> dict[str, Any]:
     } | (outcome.digest or {})
 
 
-def _write(folder: Path, templates: str | None, **facts: Any) -> None:
-    index, junit, summary = (folder / name for name in INDEX_FILES)
-    with blaming(templates):
-        pages = {
-            path: environment(templates).get_template(f"batch/{path.name}").render(facts) for path in (index, junit)
-        }
-    files = {path: CONTROL.sub("", text).encode() for path, text in pages.items()}
-    outputs.write_all(files | {summary: msgspec.json.format(msgspec.json.encode({"format": 1} | facts))})
+def _write(folder: Path, templates: str | None, status: int, finished: bool, reports: list[dict[str, Any]]) -> None:
+    html, junit = pages(reports, status, finished, templates)
+    summary = {"format": SUMMARY_FORMAT, "status": status, "finished": finished, "reports": reports}
+    contents = (html.encode(), junit.encode(), msgspec.json.format(msgspec.json.encode(summary)))
+    outputs.write_all({folder / name: content for name, content in zip(INDEX_FILES, contents, strict=True)})
 
 
 def write_index(batch: Batch, outcomes: list[Outcome], status: int) -> None:

@@ -11,11 +11,10 @@ from reportgen import pipeline, saving
 from reportgen.batch.fingerprints import fingerprint, template_checksums, template_stamps
 from reportgen.batch.jobs import Job
 from reportgen.batch.state import Outcome
-from reportgen.core.result import Evaluation
 from reportgen.errors import explained, listed
 from reportgen.render.environment import environment
 from reportgen.report import Report
-from reportgen.storage import history
+from reportgen.storage.history import History
 from reportgen.storage.protection import Protected
 
 
@@ -34,12 +33,10 @@ def _logged() -> Iterator[list[str]]:
         logging.getLogger("reportgen").removeFilter(keep)
 
 
-def _history_warnings(result: Evaluation) -> list[str]:
-    return [
-        f"The trend may lack a release, as {listed(note.facts['files'])} in the history cannot be read."
-        for note in result.reading.notes
-        if note.id == history.UNREADABLE
-    ]
+def _history_warnings(history: History | None) -> list[str]:
+    if not history or not history.unreadable:
+        return []
+    return [f"The trend may lack a release, as {listed(history.unreadable)} in the history cannot be read."]
 
 
 def _forget_loaded(templates: str | None) -> None:
@@ -67,7 +64,7 @@ def _made(job: Job, folder: Path, protected: Protected) -> Outcome:
         else "",
         files={os.path.relpath(path, folder): hashlib.sha256(content).hexdigest() for path, content in files.items()},
         digest=digest,
-        warnings=warnings + _history_warnings(assessment.result),
+        warnings=warnings + _history_warnings(assessment.history),
     )
 
 

@@ -12,8 +12,8 @@ from reportgen.batch.fingerprints import Survey
 from reportgen.batch.jobs import Batch, Job, batch_of, output_folder
 from reportgen.batch.report import make_report
 from reportgen.batch.state import STATE_FILE, Outcome, read_state, remember_matches, save_state, vanished
+from reportgen.configuration import read_toml
 from reportgen.errors import BAD_INPUT, FAILED, GATE_NOT_MET, WRITTEN, ReportgenError, explained
-from reportgen.settings import read_toml
 from reportgen.storage import outputs
 from reportgen.workers import in_workers
 

@@ -12,7 +12,6 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 from msgspec import Struct
 
-from reportgen.document.model.text import CONTROL as CONTROL
 from reportgen.document.words import numbers
 from reportgen.errors import InputError
 from reportgen.render import filters
@@ -83,6 +82,3 @@ def explaining_template_errors(overrides: str | None) -> Iterator[None]:
             raise
         place = f" ({error.name}, line {error.lineno})" if isinstance(error, jinja2.TemplateSyntaxError) else ""
         raise InputError(f"A template in {overrides} failed{place}: {type(error).__name__}: {error}.") from None
-
-
-blaming = explaining_template_errors

@@ -10,7 +10,6 @@ from typing import get_args
 
 import jinja2.meta
 
-from reportgen.core.metrics.catalogue import metric_named
 from reportgen.errors import InputError
 from reportgen.render.environment import TEMPLATES, environment
 from reportgen.settings import Section
@@ -58,15 +57,11 @@ def _files_in(folder: Path) -> Iterator[str]:
 
 
 def _overriding(files: list[str], known: list[str]) -> list[str]:
-    return [name for name in files if name in known or _is_of_a_metric(name)]
-
-
-def _is_of_a_metric(name: str) -> bool:
     """A metric that a program has registered has no file among ours."""
-    try:
-        return name == f"metrics/{metric_named(PurePosixPath(name).stem).template}.html"
-    except KeyError:
-        return False
+    from reportgen.core.metrics.catalogue import every_metric  # It needs numpy, which a batch's index does not.
+
+    of_metrics = {f"metrics/{metric.template}.html" for metric in every_metric().values()}
+    return [name for name in files if name in known or name in of_metrics]
 
 
 def _with_included(folder: str, names: list[str]) -> tuple[set[str], bool]:

@@ -3,13 +3,13 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from reportgen.core.result import FORMAT, Evaluation, Note
-from reportgen.core.review.trend import first_run, release_key, trend
+from reportgen.core.review.trend import Past, first_run, release_key
 from reportgen.errors import InputError
 from reportgen.storage.stored import read_result
 
@@ -37,40 +37,42 @@ def _has_our_name(path: Path) -> bool:
     return re.fullmatch(r".+-[0-9a-f]{8}\.json", path.name) is not None
 
 
+@dataclass(frozen=True)
 class History:
-    """One reading of the folder, which records the files that it used and those that it could not."""
+    """One reading of the folder: its results, the checksums of their files, and the files that could not be read."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.checksums: dict[str, str | None] = {}
-        self.unreadable: list[str] = []
+    folder: Path
+    results: list[Evaluation]
+    checksums: dict[str, str | None]
+    unreadable: list[str]
 
-    def _read(self, path: Path) -> Evaluation | None:
+    @property
+    def past(self) -> Past:
+        names = [name.encode(errors="replace").decode() for name in self.unreadable]
+        return Past(self.results, [Note(UNREADABLE, {"files": names})] if names else [])
+
+
+def read_history(folder: Path) -> History:
+    results: list[Evaluation] = []
+    checksums: dict[str, str | None] = {}
+    unreadable: list[str] = []
+    for path in sorted(folder.glob("[!.]*")):
+        suffix = path.suffix.lower()
+        is_copy = suffix == ".pdf" and path.with_suffix(".json").name in checksums
+        if suffix not in (".json", ".pdf") or is_copy or not path.is_file():
+            continue
         try:
-            found = read_result(path)
+            stored = read_result(path)
         except InputError:
-            self.unreadable.append(path.name)
-            return None
-        if found:
-            self.checksums[path.name] = found[1].sha256
-            return found[0]
-        if not _is_someone_elses(path):
-            self.unreadable.append(path.name)
-        return None
-
-    def results(self) -> Iterator[Evaluation]:
-        for path in sorted(self.folder.glob("[!.]*")):
-            suffix = path.suffix.lower()
-            is_copy = suffix == ".pdf" and path.with_suffix(".json").name in self.checksums
-            if suffix in (".json", ".pdf") and path.is_file() and not is_copy and (result := self._read(path)):
-                yield result
-
-    def with_trend(self, result: Evaluation) -> Evaluation:
-        result = replace(result, trend=trend(result, self.results()))
-        if not self.unreadable:
-            return result
-        note = Note(UNREADABLE, {"files": [name.encode(errors="replace").decode() for name in self.unreadable]})
-        return replace(result, reading=replace(result.reading, notes=[*result.reading.notes, note]))
+            unreadable.append(path.name)
+            continue
+        if stored:
+            result, file = stored
+            results.append(result)
+            checksums[path.name] = file.sha256
+        elif not _is_someone_elses(path):
+            unreadable.append(path.name)
+    return History(folder, results, checksums, unreadable)
 
 
 def _result_in(path: Path) -> Evaluation | None:

@@ -30,9 +30,9 @@ def _real(path: str | os.PathLike[str]) -> Path:
 
 def _overrides(folder: Path) -> list[Path]:
     """Where a file in the user's folder takes the place of a template of ours, whether there is one yet or not."""
-    from reportgen.render.environment import TEMPLATES
+    from reportgen.render.overrides import overridable
 
-    return [folder / path.relative_to(TEMPLATES) for path in TEMPLATES.rglob("*") if path.is_file()]
+    return [folder / name for name in overridable()]
 
 
 def _drawn_in(templates: str) -> set[Path]:

@@ -14,10 +14,11 @@ from reportgen.batch import run
 from reportgen.cli import main
 from reportgen.errors import ReportgenError
 from reportgen.storage import outputs
-from tests.support import write
+from tests.support import ROOT, write
 
 GOOD, BAD = "y_true,y_pred\n" + "1,1\n0,0\n" * 40, "y_true,y_pred\n" + "1,0\n0,0\n" * 40
 JOBS = 'output = "out"\n[defaults]\noutput = "{stem}.json"\ngate = "recall>=0.5"\n[[report]]\ninput = "data/*"\n'
+SEVERITIES = (ROOT / "templates/words/severities.html").read_text()
 
 
 @pytest.fixture(autouse=True)
@@ -71,7 +72,7 @@ def test_a_pass_on_other_bytes_is_not_kept(monkeypatch):
         ('baseline = "old.csv"', "old.csv", GOOD, BAD),
         ('names = "names.txt"', "names.txt", "no\nyes", "yes\nno"),
         ('logo = "logo.svg"', "logo.svg", "<svg/>", "<svg></svg>"),
-        ('templates = "own"', "own/batch/digest.json", '{"gates": []}', '{"gates": [ ]}'),
+        ('templates = "own"', "own/words/severities.html", SEVERITIES, SEVERITIES + " "),
         ('history = "past"', "past/old.json", "{}", ""),
     ],
     ids=["baseline", "names", "logo", "templates", "history"],

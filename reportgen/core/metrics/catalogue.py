@@ -79,10 +79,6 @@ def metric_named(metric_id: str) -> Metric:
     return every_metric()[metric_id]
 
 
-def needs_scores(metric: Metric) -> bool:
-    return metric.needs_scores
-
-
 @cache
 def _built(entries: tuple[Metric | WhenSet, ...], beta: float | None, prevalence: float | None) -> dict[str, Metric]:
     """The entries are part of the cache's key, so that it never hides a metric that was registered later."""

@@ -71,14 +71,6 @@ def releases_up_to(current: ThisRelease, stored: Iterable[Evaluation]) -> list[R
     return [*(_earlier_release(latest_run[key], places[key][0], current) for key in earlier), last]
 
 
-def trend(result: Evaluation, stored: Iterable[Evaluation]) -> list[Release]:
-    """`releases_up_to`, for a finished result."""
-    question = Question(result.positive, result.background, result.beta, result.prevalence, False, result.reading)
-    shown = [*result.headline, result.primary]
-    current = ThisRelease(result.about, task_of(result), question, result.cases, result.metrics, shown)
-    return releases_up_to(current, stored)
-
-
 def _is_of_same_series(run: Evaluation, current: ThisRelease) -> bool:
     return (
         run.about.model == current.about.model

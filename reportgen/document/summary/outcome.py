@@ -1,6 +1,6 @@
 """Better or worse than the last release, in words: the call, what decided it, and what was traded."""
 
-from reportgen.core.metrics.catalogue import metric_named, needs_scores
+from reportgen.core.metrics.catalogue import metric_named
 from reportgen.core.result import Change, Comparison, Trade
 from reportgen.core.review import judgements
 from reportgen.document.context import Context
@@ -91,7 +91,7 @@ def _cases_compared(context: Context, comparison: Comparison) -> Text:
         matching = say("unmatched", compared=comparison.cases, only_new=only_new, only_old=comparison.only_in_old)
     else:
         matching = say("unpaired", missing=comparison.missing, shared_classes=comparison.shared_classes)
-    unscored = judgements.unscored_cases(result) if needs_scores(metric_named(result.primary)) else 0
+    unscored = judgements.unscored_cases(result) if metric_named(result.primary).needs_scores else 0
     gaps = say("gaps", vanished=comparison.vanished, old_blank=comparison.old_blank, unscored=unscored)
     return joined(matching, gaps)
 
