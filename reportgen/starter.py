@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 
 from reportgen.errors import InputError
 from reportgen.load.survey import Survey, survey_input
-from reportgen.render.environment import environment
+from reportgen.render.templating.environment import environment
 from reportgen.settings import DECLARED, Settings
 from reportgen.storage import outputs
 

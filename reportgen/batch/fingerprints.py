@@ -13,7 +13,7 @@ import msgspec
 
 from reportgen.batch.state import Outcome
 from reportgen.load.sources.handles import hold, refuse_stale, stamp
-from reportgen.render.environment import TEMPLATES
+from reportgen.render.templating.environment import TEMPLATES
 from reportgen.settings import Settings
 from reportgen.storage.history import History, read_history
 from reportgen.storage.protection import input_paths

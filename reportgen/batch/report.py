@@ -12,7 +12,7 @@ from reportgen.batch.fingerprints import fingerprint, template_checksums, templa
 from reportgen.batch.jobs import Job
 from reportgen.batch.state import Outcome
 from reportgen.errors import explained, listed
-from reportgen.render.environment import environment
+from reportgen.render.templating.environment import environment
 from reportgen.report import Report
 from reportgen.storage.history import History
 from reportgen.storage.protection import Protected

@@ -17,9 +17,10 @@ from reportgen.document.summary.digest import digest
 from reportgen.document.summary.overview import summarise
 from reportgen.document.withholding import without_hidden_sections
 from reportgen.document.words.wording import Wording
-from reportgen.render import html, json, markdown, overrides, pdf, tables, terminal
-from reportgen.render.environment import environment, explaining_template_errors
-from reportgen.render.layouts import Layouts
+from reportgen.render import html, json, markdown, pdf, tables, terminal
+from reportgen.render.templating import overrides
+from reportgen.render.templating.environment import environment, explaining_template_errors
+from reportgen.render.templating.layouts import Layouts
 
 Pictures = dict[str, bytes]
 Drawer = Callable[[Mapping[str, Chart], str, str], Callable[[], Pictures]]

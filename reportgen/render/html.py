@@ -4,8 +4,8 @@ import base64
 from collections.abc import Mapping
 
 from reportgen.document.model.blocks import Document
-from reportgen.render.layouts import Layouts
-from reportgen.render.overrides import replaced_sections
+from reportgen.render.templating.layouts import Layouts
+from reportgen.render.templating.overrides import replaced_sections
 
 
 def _data_urls(media_type: str, files: Mapping[str, bytes]) -> dict[str, str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from reportgen.core.result import Style
 from reportgen.document.index import Report, index_of
 from reportgen.document.model.text import CONTROL
-from reportgen.render.environment import environment, explaining_template_errors
+from reportgen.render.templating.environment import environment, explaining_template_errors
 
 
 class Pages(NamedTuple):

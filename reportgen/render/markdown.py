@@ -4,7 +4,7 @@ import re
 
 from reportgen.document.context import Context
 from reportgen.document.model.summary import Summary
-from reportgen.render.layouts import Layouts
+from reportgen.render.templating.layouts import Layouts
 
 
 def markdown(layouts: Layouts, context: Context, summary: Summary) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 from reportgen.document.model.blocks import Document
 from reportgen.errors import InputError
 from reportgen.render.html import page
-from reportgen.render.layouts import Layouts
+from reportgen.render.templating.layouts import Layouts
 from reportgen.render.typesetter import Complaint, engine, typesetting
 
 RESULT_NAME = "result.json"

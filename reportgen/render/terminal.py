@@ -2,7 +2,7 @@
 
 from reportgen.document.context import Context
 from reportgen.document.model.summary import Summary
-from reportgen.render.layouts import Layouts
+from reportgen.render.templating.layouts import Layouts
 
 
 def terminal(layouts: Layouts, context: Context, summary: Summary) -> str:

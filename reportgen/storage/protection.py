@@ -30,7 +30,7 @@ def _real(path: str | os.PathLike[str]) -> Path:
 
 def _overrides(folder: Path) -> list[Path]:
     """Where a file in the user's folder takes the place of a template of ours, whether there is one yet or not."""
-    from reportgen.render.overrides import overridable
+    from reportgen.render.templating.overrides import overridable
 
     return [folder / name for name in overridable()]
 
@@ -39,7 +39,7 @@ def _drawn_in(templates: str) -> set[Path]:
     """The user's templates under names of their own, which those that override ours include or import."""
     import jinja2.meta
 
-    from reportgen.render.environment import environment
+    from reportgen.render.templating.environment import environment
 
     folder, sandbox = Path(templates), environment(templates)
     # A name that is worked out while rendering is known only from what has been loaded.

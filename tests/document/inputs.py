@@ -5,7 +5,7 @@ import pandas as pd
 
 from reportgen.document.context import Context
 from reportgen.document.words.wording import Wording
-from reportgen.render.environment import environment
+from reportgen.render.templating.environment import environment
 
 ASKED = {"beta": 2.0, "prevalence": 0.1}
 CLASSES = {"binary": "ab", "multiclass": "abcdef", "multilabel": "abcd"}

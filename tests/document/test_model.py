@@ -12,7 +12,7 @@ from reportgen.document.model.blocks import Block, Figure
 from reportgen.document.model.text import Run
 from reportgen.document.report import whole_document
 from reportgen.document.summary.overview import summarise
-from reportgen.render.environment import TEMPLATES, environment
+from reportgen.render.templating.environment import TEMPLATES, environment
 from tests.document.inputs import CLASSES, context_of, predictions
 
 

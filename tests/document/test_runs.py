@@ -5,7 +5,7 @@ from markupsafe import Markup
 from reportgen.document.model.text import Run
 from reportgen.document.words.names import short
 from reportgen.document.words.runs import as_text
-from reportgen.render.filters import markdown
+from reportgen.render.templating.filters import markdown
 
 
 def test_a_phrase_becomes_one_line_of_typed_runs():

@@ -8,7 +8,7 @@ import reportgen
 from reportgen.core.metrics.catalogue import catalogue
 from reportgen.core.review.findings.checks import CHECKS
 from reportgen.document.summary.findings import TELLINGS
-from reportgen.render.environment import TEMPLATES
+from reportgen.render.templating.environment import TEMPLATES
 from tests.document.inputs import ASKED, CLASSES, context_of, predictions
 from tests.support import counts, words
 

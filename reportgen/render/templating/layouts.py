@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from reportgen.core.result import Evaluation
 from reportgen.document.model.text import CONTROL
-from reportgen.render.environment import environment
+from reportgen.render.templating.environment import environment
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,10 @@ from msgspec import Struct
 
 from reportgen.document.words import numbers
 from reportgen.errors import InputError
-from reportgen.render import filters
+from reportgen.render.templating import filters
 from reportgen.version import __version__
 
-_PACKAGE = Path(__file__).resolve().parents[1]
+_PACKAGE = Path(__file__).resolve().parents[2]
 TEMPLATES = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
 WORDING_FOLDERS = ("words/", "metrics/", "findings/")
 """All that a language consists of. The other templates are layouts."""

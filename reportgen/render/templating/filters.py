@@ -7,7 +7,7 @@ from itertools import groupby
 from markupsafe import Markup
 
 from reportgen.document.model.text import CONTROL, Text
-from reportgen.render import colours
+from reportgen.render.templating import colours
 
 # Some sites take @name and #1 for mentions, and anything like an address for a link.
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|~$&#@!]|:(?=//)|(?<=www)\.")

@@ -11,7 +11,7 @@ from typing import get_args
 import jinja2.meta
 
 from reportgen.errors import InputError
-from reportgen.render.environment import TEMPLATES, environment
+from reportgen.render.templating.environment import TEMPLATES, environment
 from reportgen.settings import Section
 
 SECTION_BODIES = {name: f"sections/{name}.html" for name in ("summary", "continued", *get_args(Section))}
