@@ -14,7 +14,7 @@ from mutmut.mutation.data import SourceFileMutationData
 from mutmut.mutation.diff_apply import get_diff_for_mutant
 from mutmut.stats import status_by_exit_code
 
-from tests.mutation.targets import FAULTS, MODULES, ROOT, TESTS
+from tests.mutation.targets import FAULTS, GROUPS, ROOT
 
 COPY = ROOT / ".mutants"
 MUTATED = COPY / "mutants"
@@ -52,53 +52,53 @@ def with_fault(fault):
     return faulty
 
 
-def run_tests(folder, **variables):
+def run_tests(folder, tests, **variables):
     # Without -B, a fault of the same length written in the same second would run the last one's bytecode.
-    command = [sys.executable, "-B", "-m", "pytest", "-x", *PYTEST_OPTIONS, *TESTS]
+    command = [sys.executable, "-B", "-m", "pytest", "-x", *PYTEST_OPTIONS, *tests]
     return subprocess.run(command, cwd=folder, env=ENVIRONMENT | variables, capture_output=True).returncode
 
 
-def is_noticed(fault):
+def is_noticed(fault, tests):
     path = COPY / "reportgen/core" / fault.file
     sound = path.read_text()
     path.write_text(with_fault(fault))
-    status = run_tests(COPY)
+    status = run_tests(COPY, tests)
     path.write_text(sound)
     return status == 1
 
 
-def run_mutmut(modules, processes):
+def run_mutmut(modules, tests, processes):
     for path in (COPY / module for module in modules):
         path.write_text(libcst.parse_module(path.read_text()).visit(Undecorate()).code)
     settings = {
         "source_paths": ["reportgen"],
         "only_mutate": modules,
         "pytest_add_cli_args": PYTEST_OPTIONS,
-        "pytest_add_cli_args_test_selection": TESTS,
+        "pytest_add_cli_args_test_selection": tests,
         "use_git_change_detection": False,
     }
     with (COPY / "pyproject.toml").open("a") as file:
         file.write("\n[tool.mutmut]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in settings.items()))
     command = [Path(sys.executable).with_name("mutmut"), "run", f"--max-children={processes}"]
     subprocess.run(command, cwd=COPY, env=ENVIRONMENT, check=True)
-    if run_tests(MUTATED):
+    if run_tests(MUTATED, tests):
         sys.exit(f"The tests fail in {MUTATED} with no mutant active.")
 
 
-def is_killed(mutant, status):
+def is_killed(mutant, status, tests):
     """mutmut imports the code before it mutates, so a function that only runs on import needs a fresh process."""
     if status == "no tests":
-        return run_tests(MUTATED, MUTANT_UNDER_TEST=mutant) != 0
+        return run_tests(MUTATED, tests, MUTANT_UNDER_TEST=mutant) != 0
     return status in ("killed", "timeout")
 
 
-def survivors_of(module):
+def survivors_of(module, tests):
     """Their descriptions, and the number of mutants."""
     with chdir(COPY):
         results = SourceFileMutationData(path=Path(module))
         results.load()
         statuses = {name: status_by_exit_code[code] for name, code in results.exit_code_by_key.items()}
-        alive = [name for name, status in statuses.items() if not is_killed(name, status)]
+        alive = [name for name, status in statuses.items() if not is_killed(name, status, tests)]
         return [f"{name}\n{changed_lines(name, module)}" for name in alive], len(statuses)
 
 
@@ -107,14 +107,25 @@ def changed_lines(mutant, module):
     return "\n".join(f"    {line[0]} {line[1:].strip()}" for line in lines if line.startswith(("-", "+")))
 
 
-def report(modules):
+def mutate(group, only, processes):
+    """Each module's survivors and number of mutants, and whether each of its named faults was noticed."""
+    modules = [module for module in group.modules if not only or Path(module).stem in only]
+    if not modules:
+        return {}, {}
+    copy_project()
+    faults = [fault for fault in FAULTS if f"reportgen/core/{fault.file}" in modules]
+    noticed = {fault.name: is_noticed(fault, group.tests) for fault in faults}
+    run_mutmut(modules, group.tests, processes)
+    return {module: survivors_of(module, group.tests) for module in modules}, noticed
+
+
+def report(found):
     """Prints the survivors and then the figures, and returns the share killed."""
-    found = {module: survivors_of(module) for module in modules}
     everyone = [one for survivors, _ in found.values() for one in survivors]
     total = sum(number for _, number in found.values())
     print(*everyone, "", sep="\n")
     for name, (survivors, number) in (found | {"all": (everyone, total)}).items():
-        print(f"{name:55} {number - len(survivors):5}/{number:<5} {1 - len(survivors) / number:.1%} killed")
+        print(f"{name:55} {number - len(survivors):5}/{number:<5} {1 - len(survivors) / max(number, 1):.1%} killed")
     return 1 - len(everyone) / total
 
 
@@ -123,17 +134,17 @@ def main():
     parser.add_argument("only", nargs="*", help="names of modules, such as costs; all by default")
     parser.add_argument("--processes", type=int, default=os.cpu_count())
     asked = parser.parse_args()
-    if unknown := set(asked.only) - {Path(module).stem for module in MODULES}:
+    if unknown := set(asked.only) - {Path(module).stem for group in GROUPS for module in group.modules}:
         parser.error(f"not in tests/mutation/targets.py: {', '.join(unknown)}")
-    modules = [module for module in MODULES if not asked.only or Path(module).stem in asked.only]
-    faults = [fault for fault in FAULTS if not asked.only or Path(fault.file).stem in asked.only]
-    for fault in faults:
+    for fault in FAULTS:
         with_fault(fault)
 
-    copy_project()
-    noticed = {fault.name: is_noticed(fault) for fault in faults}
-    run_mutmut(modules, asked.processes)
-    killed = report(modules)
+    found, noticed = {}, {}
+    for group in GROUPS:
+        modules, faults = mutate(group, asked.only, asked.processes)
+        found |= modules
+        noticed |= faults
+    killed = report(found)
     print(f"\nNamed faults: {sum(noticed.values())}/{len(noticed)} killed")
     failures = [f"No test notices: {name}" for name in noticed if not noticed[name]]
     if killed < LEAST_KILLED:

@@ -4,18 +4,29 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).parents[2]
-FOLDERS = ("data", "metrics", "uncertainty", "measurement", "review")
 # These are tested through files or documents, which is too slow to repeat for every mutant.
 NOT_MUTATED = {"__init__", "cases", "examples", "headline", "judgements", "mistakes", "refusals"}
-MODULES = [
-    path.relative_to(ROOT).as_posix()
-    for folder in FOLDERS
-    for path in sorted((ROOT / "reportgen/core" / folder).rglob("*.py"))
-    if path.stem not in NOT_MUTATED
-]
 
-# These run thousands of times, so they call core directly, and without conftest.py or pytest's plugins.
-TESTS = [f"tests/core/{folder}" for folder in FOLDERS]
+
+class Group(NamedTuple):
+    """Modules, and the tests that must notice their mutants. A survivor costs every test that reaches it.
+
+    The tests run thousands of times, so they call core directly, and without conftest.py or pytest's plugins.
+    """
+
+    modules: list[str]
+    tests: list[str]
+
+
+def _group(*folders):
+    paths = [path for folder in folders for path in sorted((ROOT / "reportgen/core" / folder).rglob("*.py"))]
+    modules = [path.relative_to(ROOT).as_posix() for path in paths if path.stem not in NOT_MUTATED]
+    return Group(modules, [f"tests/core/{folder}" for folder in folders])
+
+
+STATISTICS = _group("data", "metrics", "uncertainty", "measurement")
+STATISTICS.tests.append("tests/core/review/test_weaknesses.py")
+GROUPS = (STATISTICS, _group("review"))
 
 
 class Fault(NamedTuple):
