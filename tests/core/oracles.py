@@ -34,7 +34,7 @@ def of_class(truly, flagged, weight):
     }
 
 
-def of_labels(truth, said, weight):
+def of_labels(truth, said, weight, classes=None):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         true_classes = np.unique(truth)
@@ -48,7 +48,9 @@ def of_labels(truth, said, weight):
             else np.nan,
             "kappa": sk.cohen_kappa_score(truth, said, sample_weight=weight),
         }
-        if not np.isin(said, true_classes).any():
+        if classes == 2:
+            found |= _averages(truth, said, weight, ["micro"], [0, 1])
+        elif not np.isin(said, true_classes).any():
             found["micro_precision"] = np.nan  # scikit-learn gives 0 for this 0/0.
         if set(truth) == {0, 1} >= set(said):
             ratios = sk.class_likelihood_ratios(truth, said, sample_weight=weight)

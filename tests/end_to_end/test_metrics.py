@@ -33,7 +33,7 @@ def test_label_metrics_equal_scikit_learn(random, classes, size):
     report = reportgen.evaluate(
         y_true=truth, y_pred=said, sample_weight=weight, classes=range(classes), positive=1, **oracles.ASKED
     )
-    assert_agree(report.metrics, oracles.of_labels(truth, said, weight))
+    assert_agree(report.metrics, oracles.of_labels(truth, said, weight, classes))
     for label in range(classes):
         assert_agree(report.per_class[str(label)], oracles.of_class(truth == label, said == label, weight))
 

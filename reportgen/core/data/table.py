@@ -89,14 +89,14 @@ class Table:
 
     @cached_property
     def in_pool(self) -> Bools:
-        """An answer outside the true classes is already a miss, unless its case may have nothing to find."""
+        """A stray answer is already a miss, unless its case may have nothing to find. Two classes have no stray."""
         may_have_nothing = self.cases.sets is not None or self.cases.background is not None
-        return self._in_foreground if may_have_nothing else self.is_true_class
+        return self._in_foreground if may_have_nothing or self.classes == 2 else self.is_true_class
 
     @cached_property
-    def answers_only_true_classes(self) -> bool:
+    def answers_only_pooled_classes(self) -> bool:
         """For one label a case."""
-        return bool(np.isin(self.prediction, self.truth).all())
+        return bool(np.isin(self.prediction, np.flatnonzero(self.in_pool)).all())
 
     @property
     def work(self) -> int:

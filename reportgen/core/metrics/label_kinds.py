@@ -86,7 +86,7 @@ class OfTotals(Metric):
         cases = tables[0].cases
         if self.equals_accuracy == "never" or cases.sets or cases.background is not None:
             return False
-        return self.equals_accuracy == "always" or all(table.answers_only_true_classes for table in tables)
+        return self.equals_accuracy == "always" or all(table.answers_only_pooled_classes for table in tables)
 
 
 def whole_test_value(metric: Share | OfTotals, totals: Totals, positive: int | None) -> Floats:

@@ -143,3 +143,7 @@ def test_averages_over_nothing_but_background_are_undefined():
     reasons = {"macro_f1": "class_absent", "weighted_f1": "no_true_cases", "micro_precision": "never_predicted"}
     found = figures(of_matrix(np.diag([9, 0, 0]), background=0), *reasons).metrics
     assert {name: one.why for name, one in found.items() if one.value is None} == reasons
+
+
+def test_false_alarms_count_in_micro_averages_where_two_classes_have_no_true_positive():
+    assert figures(cases_of([0] * 50, [0, 1] * 25), "micro_precision").metrics["micro_precision"].value == 0.5

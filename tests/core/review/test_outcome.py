@@ -137,6 +137,7 @@ def test_one_case_moves_a_figure_of_one_class_by_its_share_of_that_class(metric)
         ("20 aab, 40 bbc, 60 ccc", "macro_recall", 3 * 20),
         ("20 aab, 40 bbc, 60 ccc", "accuracy", 120),
         ("20 aab, 40 bbc, 60 ccc", "recall", 20),
+        ("20 aab, 40 bbc, 600 ccc", "mcc", 20 + 40),
         ("40 y?? 0.9 0.5, 80 n?? 0.1 0.5", "roc_auc", 40),
     ],
 )
@@ -145,6 +146,12 @@ def test_one_case_moves_a_mean_over_classes_most_in_the_smallest(text, metric, c
     outweighed = int(comparison(text, **given).metrics[metric].low * cases_to_one)
     assert outcome(text, missing=outweighed, **given) == ("better", None)
     assert outcome(text, missing=outweighed + 1, **given) == ("unclear", "missing")
+
+
+def test_background_cases_do_not_hide_what_missing_cases_could_do_to_a_micro_average():
+    text, given = "50 aao, 50 bbb, 5000 ooo", {"background": "o"}
+    assert outcome(text, missing=10, **given) == ("better", None)
+    assert outcome(text, missing=40, **given) == ("unclear", "missing")
 
 
 def test_missing_cases_do_not_excuse_a_fall():

@@ -216,3 +216,14 @@ def test_the_interval_of_a_change_in_an_average_is_centred_on_its_value_less_its
         cases_of(truth, said, count=np.repeat([4, 6], 300)) for said in ((truth + (np.arange(600) >= 300)) % 300, truth)
     )
     assert -0.6 - np.mean(ends(changes_of_labels(new, old, "macro_f1")["macro_f1"])) == approx(bias, rel=0.3)
+
+
+def test_a_change_is_the_same_either_way_round_where_one_release_seldom_gives_an_answer():
+    joint = np.zeros((5, 5, 5), int)
+    for label, size in enumerate([40, 50, 60, 70, 200]):
+        joint[label, label, label] = size
+    joint[3, 3, 3], joint[3, 3, 4] = 2, 68
+    new, old = of_joint(joint)
+    forward = changes_of_labels(new, old, "macro_precision")["macro_precision"]
+    backward = changes_of_labels(old, new, "macro_precision")["macro_precision"]
+    assert (forward.low, forward.high) == pytest.approx((-backward.high, -backward.low), abs=0.01)

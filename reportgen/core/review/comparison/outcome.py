@@ -4,9 +4,10 @@ from typing import Literal
 
 from reportgen.core.data.cases import Cases
 from reportgen.core.metrics.definition import Metric
+from reportgen.core.metrics.label_kinds import OfTotals
 from reportgen.core.metrics.of_scores import ROC_AUC
 from reportgen.core.metrics.shares import F1
-from reportgen.core.result import Doubt, Evaluation, Measured, Outcome
+from reportgen.core.result import Doubt, Evaluation, Outcome
 from reportgen.core.review.allowances import beyond_allowance, too_many_unlabelled
 from reportgen.core.review.comparison.deciding import Deciding
 from reportgen.core.review.comparison.parts import class_changes
@@ -59,18 +60,27 @@ def _flattery(sides: Sides, metric: Metric, settings: Settings) -> Doubt | None:
     change = sides.changes[metric.id]
     least_gain = min(metric.gain(change.low), metric.gain(change.high))
     doubts = _cases_that_could_flatter(sides, metric, settings)
-    if least_gain > sum(doubt.cases for doubt in doubts) * _most_moved_by_one_case(metric, sides.new):
+    if least_gain > sum(doubt.cases for doubt in doubts) / _cases_behind(metric, sides):
         return None
     return max(doubts, key=lambda doubt: doubt.cases)
 
 
-def _most_moved_by_one_case(metric: Metric, figures: Measured) -> float:
-    """About 1/n for a figure that pools all cases, and 1/(the smallest class) for one that does not."""
-    sizes = [figures.counts[name].cases for name in figures.true_classes]
-    if not sizes or not (metric.of_class or "true_classes" in metric.depends_on):
-        return 1 / figures.cases
-    classes_in_the_mean = 1 if metric.of_class or len(sizes) == 2 else len(sizes)
-    return 1 / (min(sizes) * classes_in_the_mean)
+def _cases_behind(metric: Metric, sides: Sides) -> int:
+    """One more wrong case moves the figure by at most about one over this number."""
+    figures = sides.new
+    sizes = sorted(figures.counts[name].cases for name in figures.true_classes)
+    if not sizes:
+        return figures.cases
+    if metric.of_class:
+        return sizes[0]
+    if "true_classes" in metric.depends_on:
+        return sizes[0] if len(sizes) == 2 else sizes[0] * len(sizes)
+    if not isinstance(metric, OfTotals):
+        return figures.cases  # A mean over cases.
+    # Pooled counts are not steadied by cases with nothing to find, nor agreement by a dominant class.
+    if sides.cases.task.has_label_sets:
+        return min(sum(sizes), figures.cases)
+    return sum(sizes[:-1]) or figures.cases
 
 
 def _cases_that_could_flatter(sides: Sides, metric: Metric, settings: Settings) -> list[Doubt]:

@@ -79,7 +79,7 @@ class LabelChanges:
 
     @cached_property
     def _pseudo(self) -> PseudoCases:
-        return PseudoCases(self.tables.new)
+        return PseudoCases(self.tables.new, self.tables.old)
 
     @cached_property
     def _draws(self) -> list[Draws]:

@@ -20,6 +20,8 @@ _SAME_ANSWER = {"tp": "fp", "fn": "tn", "fp": "tp", "tn": "fn"}
 @dataclass(frozen=True)
 class PseudoCases:
     table: Table
+    other_release: Table | None = None
+    """Its answers to the same cases, where the pseudo-cases are for a change."""
 
     @cached_property
     def weights(self) -> dict[str, Floats]:
@@ -67,6 +69,10 @@ class PseudoCases:
         wrong = (weights * ~candidates.is_right)[:, None]
         return Totals(right, wrong, 0 * wrong, right, wrong, table.averaged)
 
+    @property
+    def _releases(self) -> list[Table]:
+        return [self.table, self.other_release] if self.other_release else [self.table]
+
     def _typical_weight(self, *names: str) -> Floats:
         """Σw² / Σw over these sums."""
         squares = sum(getattr(self.table.squares, name) for name in names)
@@ -82,11 +88,14 @@ class PseudoCases:
 
     def _telling_classes(self) -> tuple[list[int], list[int]]:
         """The truths and the answers to try: the rarest classes, the commonest and the positive one."""
-        seen = self.table.totals
-        true = _rarest_first(seen.actual)
-        rarest_answer = _rarest_first(seen.predicted)[:1]
-        never_predicted = [label for label in true if not seen.predicted[label]]
-        telling = {*true[:2], *true[-1:], *rarest_answer, *never_predicted[:1], self.table.cases.positive or 0}
+        true = _rarest_first(self.table.totals.actual)
+        telling = {*true[:2], *true[-1:], self.table.cases.positive or 0}
+        rarest_answer: list[int] = []
+        for table in self._releases:
+            predicted = table.totals.predicted
+            never_predicted = [label for label in true if not predicted[label]]
+            rarest_answer += _rarest_first(predicted)[:1]
+            telling.update(rarest_answer, never_predicted[:1])
         truths = sorted(telling & set(true))
         # A class number beyond the last stands for any other answer, where the test holds one class only.
         other_answers = range(max(2, min(self.table.classes, 3)))
@@ -95,7 +104,8 @@ class PseudoCases:
     def _telling_sets(self, sets: LabelSets) -> list[tuple[int, ...]]:
         """No label, the rarest one, and as many of the rarest as any case has."""
         table = self.table
-        largest = max(int(sets.sizes[codes].max()) for codes in (table.truth, table.prediction))
+        columns = [table.truth, *(release.prediction for release in self._releases)]
+        largest = max(int(sets.sizes[codes].max()) for codes in columns)
         never_true = [label for label in range(table.classes) if not table.totals.actual[label]]
         rare = _rarest_first(table.totals.actual) + never_true
         return list(dict.fromkeys([(), tuple(rare[:1]), tuple(sorted(rare[: largest or 1]))]))
