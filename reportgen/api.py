@@ -7,6 +7,7 @@ from typing import Any
 from reportgen import pipeline, saving
 from reportgen.configuration import StrPath, gather
 from reportgen.errors import InputError
+from reportgen.keywords import naming_keywords
 from reportgen.report import Report
 from reportgen.settings import Settings, for_rendering
 from reportgen.storage.protection import Protected
@@ -20,6 +21,7 @@ def _from_arrays(data: Any, y_true: Any, y_pred: Any, y_score: Any, sample_weigh
     return Arrays(y_true, y_pred, y_score, sample_weight)
 
 
+@naming_keywords()
 def evaluate(
     data: Any = None,
     *,
@@ -54,6 +56,7 @@ def evaluate(
     return Report(pipeline.assess(chosen, data).result, chosen, protected=protected)
 
 
+@naming_keywords()
 def open_result(path: StrPath, *, config: StrPath | None = None, **settings: Any) -> Report:
     """Opens an earlier result's JSON or PDF. Of the settings, those for outputs and house style apply."""
     chosen = for_rendering(os.fspath(path), gather(settings, config))

@@ -1,9 +1,12 @@
 """The errors that reach users as one message, and the exit statuses."""
 
 import difflib
+import shlex
 from collections.abc import Iterable
 
 WRITTEN, FAILED, BAD_INPUT, GATE_NOT_MET = 0, 1, 2, 3
+JOINING_WORDS = {"and", "or", "with", "if", "to", "for"}
+"""After a flag, these are the sentence going on, and not its value."""
 
 
 class ReportgenError(Exception):
@@ -11,11 +14,20 @@ class ReportgenError(Exception):
 
     status = FAILED
 
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.with_flags = message
+        """As the command line words it. The Python functions reword the error itself, to name keywords."""
+
 
 class InputError(ReportgenError):
     """The input or the settings cannot be used as they are."""
 
     status = BAD_INPUT
+
+
+class ColumnError(InputError):
+    """It is not clear which column is what. The reader adds the list of columns to the message."""
 
 
 def quoted(text: object) -> str:
@@ -28,6 +40,14 @@ def listed(texts: Iterable[object], most: int = 12) -> str:
     every = list(texts)
     shown = ", ".join(map(quoted, every[:most]))
     return shown if len(every) <= most else f"{shown} and {len(every) - most:,} more"
+
+
+def flag(name: str, value: str) -> str:
+    """A flag with users' text as its value, ready to paste into a shell. A whole hint follows the word "add"."""
+    word = shlex.quote(value) if value.isprintable() else repr(value)
+    if word.endswith((".", ",", ":")) or word in JOINING_WORDS:
+        word = f"'{word}'"  # Or it would pass for part of the sentence.
+    return f"--{name}={word}" if value.startswith("-") else f"--{name} {word}"
 
 
 def did_you_mean(text: str, choices: Iterable[str]) -> str:

@@ -37,7 +37,7 @@ def of_text(text, name="in.csv", **settings):
 def refusal(text, name="in.csv", **settings):
     with pytest.raises(reportgen.InputError) as error:
         of_text(text, name, **settings)
-    return str(error.value)
+    return error.value.with_flags
 
 
 def counts(tp, fn, fp, tn, **columns):

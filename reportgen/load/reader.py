@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from reportgen.core.data.cases import Cases
-from reportgen.errors import InputError
+from reportgen.errors import ColumnError, InputError, listed
+from reportgen.load.checks.checked import checked_answers, checked_release
 from reportgen.load.meaning.release import Release, labels_in, read_release
 from reportgen.load.meaning.splits import split_rows
 from reportgen.load.notes import NO_NOTES, note
@@ -79,7 +80,9 @@ def _baseline_in_columns(rows: Rows, plan: ReadPlan, cases: Cases, threshold: fl
     if plan.roles.baseline is None:
         return None
     roles = replace(plan.roles, answers=plan.roles.baseline)
-    return read_release(rows, replace(plan, roles=roles, question=baseline_question(plan.question, cases, threshold)))
+    return checked_answers(
+        rows, replace(plan, roles=roles, question=baseline_question(plan.question, cases, threshold))
+    )
 
 
 def _training_cases(rows: Rows | None, plan: ReadPlan, cases: Cases) -> Cases | None:
@@ -98,6 +101,13 @@ def _added_up(*accounts: Mapping[str, int]) -> dict[str, int]:
 
 def read(source: Source, request: Request, keep_order: bool = False, progress: Progress | None = None) -> Loaded:
     """`keep_order` keeps single rows, so that they can be paired with another file's."""
+    try:
+        return _read(source, request, keep_order, progress)
+    except ColumnError as error:
+        raise InputError(f"{error} The columns are {listed(source.sample, 40)}.") from None
+
+
+def _read(source: Source, request: Request, keep_order: bool, progress: Progress | None) -> Loaded:
     source, request = _as_rows_of_cases(source, request)
     plan, scan = _plan_and_scan(source, request, keep_order, progress)
     columns = _users_columns(plan)
@@ -105,7 +115,7 @@ def read(source: Source, request: Request, keep_order: bool = False, progress: P
     left_out = _added_up(source.left_out, scan.left_out)
     split = split_rows(scan.rows, plan)
     del scan  # Where there is a split, this frees the undivided rows.
-    release = read_release(split.held_out, plan)
+    release = checked_release(source, split.held_out, plan)
     return Loaded(
         source=source,
         plan=plan,

@@ -1,5 +1,6 @@
 """What the text of one cell is, whatever its column: a number, a missing value, a yes or a no."""
 
+import codecs
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -19,11 +20,31 @@ PRINTED_LIST = re.compile(r"(?s)\[(.*)\]|\{(.*)\}|c?\(((?:['\"].*|[\d, ]*,[\d ]*
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)? ?%?", re.ASCII)
 _SAVED_BY_NUMPY = re.compile(r"-?\d\.\d{6,}e[-+]0\d", re.ASCII)
 _WHOLE_WITH_ZERO = re.compile(r"(-?(?:0|[1-9]\d*))[.,]0+", re.ASCII)
+WRAPPED_NUMBER = (
+    r"(?:tensor|(?:tf\.)?Tensor|[Aa]rray|(?:np|numpy)\.[a-z]+\d*_?)"
+    r"\(\[?\s*([-+.\w]+)\s*\]?(?:,\s*[a-z_]+=.*)?\)"
+)
+"""One number as PyTorch, TensorFlow or numpy print it. Both Python and Arrow take this pattern."""
+_WRAPPED = re.compile(
+    rf"{WRAPPED_NUMBER}|<tf\.Tensor: shape=\(\), .*numpy=(.+)>|np\.(True|False)_|np\.str_\(['\"](.*)['\"]\)"
+    r"|np\.bytes_\((.+)\)"
+)
+_PRINTED_BYTES = re.compile(r"""b(['"])((?:[ -\[\]-~]|\\x[0-9a-f]{2}|\\[\\'nrt])*)\1""")
+
+
+def unwrapped(text: str) -> str:
+    """The value inside tensor(0), np.int64(1) or b'cat'."""
+    if wrapped := _WRAPPED.fullmatch(text):
+        value = next(group for group in wrapped.groups() if group is not None)
+        return unwrapped(value.removesuffix(".") if is_number(value) else value)
+    if printed := _PRINTED_BYTES.fullmatch(text):
+        return codecs.decode(printed[2], "unicode_escape").encode("latin-1").decode(errors="backslashreplace")
+    return text
 
 
 def clean(text: str) -> str:
-    """The one spelling of a label: trimmed, in Unicode NFC, and 2 for 2.0."""
-    label = unicodedata.normalize("NFC", text.strip())
+    """The one spelling of a label: trimmed, unwrapped, in Unicode NFC, and 2 for 2.0."""
+    label = unicodedata.normalize("NFC", unwrapped(text.strip()))
     if _SAVED_BY_NUMPY.fullmatch(label):
         label = repr(float(label))
     whole_number = _WHOLE_WITH_ZERO.fullmatch(label)
@@ -64,6 +85,12 @@ def yes_or_no(label: str) -> int | None:
         if folded in pair:
             return pair.index(folded)
     return None
+
+
+def flag_value(text: str) -> int | None:
+    """As yes_or_no, for a column that is known to be a flag, where one letter is enough."""
+    label = clean(text)
+    return {"n": 0, "f": 0, "y": 1, "t": 1}.get(label.casefold(), yes_or_no(label))
 
 
 def are_yes_or_no(labels: Iterable[str]) -> bool:

@@ -25,7 +25,7 @@ from tests.support import refusal
         ("y_true,y_pred\nC,c\nc,c\nx,x\n", {}, ["--exact-labels", "--rename"]),
         ("y_true,y_pred\nyes.,yes\nyes,no\nno,no\n", {}, ["--exact-labels"]),
         ("y_true,y_pred\nNA,NA\nEU,EU\n", {}, ["'NA'", "--missing"]),
-        ("y_true,y_pred\n0,-1\n1,1\n", {}, ["--rename '-1=0'"]),
+        ("y_true,y_pred\n0,-1\n1,1\n", {}, ["--rename-prediction=-1=0"]),
         ("y_true,y_pred\ncat,0\ndog,1\neel,2\n", {}, ["do not match"]),
         ("y_true,y_pred\na,a\nb,b\n", {"classes": "a,c"}, ["'b'", "--classes"]),
         ("y_true,score\na,.9\nb,.1\n", {}, ["--positive"]),

@@ -8,6 +8,7 @@ from reportgen.core.data.cases import Cases
 from reportgen.core.data.tally import Codes
 from reportgen.load.cells import LIST_MARK
 from reportgen.load.meaning.groups import fold_groups, slice_groups
+from reportgen.load.meaning.labels.columns import Labels, read_labels
 from reportgen.load.meaning.labels.lists import items
 from reportgen.load.meaning.labels.positive import Positive
 from reportgen.load.meaning.multi_label import multi_label_cases
@@ -58,13 +59,14 @@ def _how_blanks_count(rows: Rows, plan: ReadPlan, column: str) -> str | None:
     return "wrong" if has_lists else None
 
 
-def read_release(rows: Rows, plan: ReadPlan) -> Release:
+def read_release(rows: Rows, plan: ReadPlan, labels: Labels | None = None) -> Release:
+    """`labels` are those of these rows, where they have been read already."""
     roles = plan.roles
     if plan.is_multi_label:
         positive = None
         cases, notes = multi_label_cases(rows, plan)
     else:
-        cases, positive, notes = single_label_cases(rows, plan)
+        cases, positive, notes = single_label_cases(rows, plan, labels or read_labels(rows, plan))
     answer_column = column_of(roles.answers.prediction) or roles.answers.numbers[0]
     kept = keep_cases(_with_groups(cases, rows, plan), _how_blanks_count(rows, plan, answer_column), answer_column)
     ids = id_keys(rows.cells[roles.id.column]) if roles.id else None

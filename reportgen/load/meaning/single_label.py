@@ -4,41 +4,25 @@ from dataclasses import replace
 
 from reportgen.core.data.cases import Cases
 from reportgen.core.tasks.task import BINARY, MULTICLASS
-from reportgen.errors import InputError, quoted
+from reportgen.errors import ColumnError, quoted
 from reportgen.load.meaning.labels.classes import class_list, in_order, named_class
-from reportgen.load.meaning.labels.columns import Labels, read_labels
+from reportgen.load.meaning.labels.columns import Labels
 from reportgen.load.meaning.labels.positive import Positive, choose_positive
 from reportgen.load.meaning.scores.cutting import with_predictions
 from reportgen.load.meaning.scores.placing import Placed, place_scores, separated_class
 from reportgen.load.meaning.scores.reading import read_scores
-from reportgen.load.meaning.scores.scales import extremes
 from reportgen.load.notes import NO_NOTES, Notes
-from reportgen.load.plan.read_plan import Answers, Evidence, LabelRules, ReadPlan, Role
-from reportgen.load.plan.vocabulary import role_of
+from reportgen.load.plan.read_plan import Answers, LabelRules, ReadPlan, Role
 from reportgen.load.scan.rows import Rows
 from reportgen.load.texts import counterpart
 
 
 def _refuse_without_answers(truth: Role, answers: Answers) -> None:
     if not answers.prediction and (not answers.numbers or answers.confidence):
-        raise InputError(
+        raise ColumnError(
             f"There is a truth ({quoted(truth.column)}) but no column named like a prediction or a score. "
             "Name one with --prediction or --score. "
             "A confusion matrix needs its row labels first, and counts alone after."
-        )
-
-
-def _refuse_label_that_may_be_prediction(truth: Role, answers: Answers, rows: Rows) -> None:
-    is_vague = truth.evidence is Evidence.NAME and role_of(truth.column) == "label"
-    is_one_bare_number = len(answers.numbers) == 1 and not answers.scores.vector_length
-    if not is_vague or answers.prediction or not is_one_bare_number or any(answers.scores.labels.values()):
-        return
-    least, most = extremes(rows.numbers[answers.numbers[0]])
-    if least >= 0.5 and most <= 1:
-        raise InputError(
-            f"{quoted(answers.numbers[0])} never falls under 0.5, so {quoted(truth.column)} may be the model's answer "
-            f"and not the truth. If it is the truth, add --truth {truth.column}; "
-            "otherwise give the truth with --truth or --truth-file."
         )
 
 
@@ -71,11 +55,9 @@ def _background(classes: list[str], rules: LabelRules) -> int | None:
     return classes.index(label) if label in classes and len(classes) > 1 else None
 
 
-def single_label_cases(rows: Rows, plan: ReadPlan) -> tuple[Cases, Positive | None, Notes]:
-    labels = read_labels(rows, plan)
-    placed = place_scores(plan.roles.answers, labels, plan.labels)
+def single_label_cases(rows: Rows, plan: ReadPlan, labels: Labels) -> tuple[Cases, Positive | None, Notes]:
+    placed = place_scores(plan.roles.answers, labels, plan.labels, rows)
     _refuse_without_answers(plan.roles.truth, placed.answers)
-    _refuse_label_that_may_be_prediction(plan.roles.truth, placed.answers, rows)
 
     classes = class_list({*labels.occurring, *placed.labels}, plan.labels)
     scored_class = _scored_class(placed, labels, classes, rows)
@@ -92,7 +74,7 @@ def single_label_cases(rows: Rows, plan: ReadPlan) -> tuple[Cases, Positive | No
         background=_background(classes, plan.labels),
     )
 
-    scores, score_notes = read_scores(cases, rows, placed, scored_class)
-    cases, cut_notes = with_predictions(replace(cases, scores=scores), plan.question.threshold)
+    scores, score_notes = read_scores(cases, rows, placed, scored_class, is_cut=plan.question.threshold is not None)
+    cases, cut_notes = with_predictions(replace(cases, scores=scores), plan.question.threshold, len(placed.labels))
     positive_notes = positive.notes if positive else NO_NOTES
     return cases, positive, labels.notes + placed.notes + positive_notes + score_notes + cut_notes

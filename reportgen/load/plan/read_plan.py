@@ -1,7 +1,7 @@
 """The ReadPlan: all that the later stages know about how to read one source."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
 
@@ -54,6 +54,8 @@ class ScoreColumns:
     vector_length: int = 0
     unused: Sequence[str] = ()
     """Columns that may be scores, but were not taken."""
+    passed_over: Sequence[str] = ()
+    """The same, where other columns were taken or these are another model's."""
 
     @property
     def is_told(self) -> bool:
@@ -151,6 +153,16 @@ class LabelRules:
     def renamed(self, label: str) -> str:
         return self.renames.get(label, label)
 
+    @cached_property
+    def prediction_renames(self) -> dict[str, str]:
+        return {clean(old): clean(new) for old, new in self.rename_prediction.items()}
+
+    @cached_property
+    def for_predictions(self) -> "LabelRules":
+        """Each label is renamed once, so that 0=1 and 1=2 do not make 0 a 2."""
+        pairs = {old: self.renamed(new) for old, new in self.prediction_renames.items()}
+        return replace(self, rename=self.renames | pairs)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Question:
@@ -162,6 +174,11 @@ class Question:
     """How blank predictions count: "wrong", "skip", or None if nobody said."""
     earlier_classes: Sequence[str] = ()
     """The classes of the cases read first, whose spelling these take."""
+
+    @property
+    def is_for_the_input(self) -> bool:
+        """Flags are about the input's own answers first, so a hint for a baseline cannot rely on them."""
+        return not self.earlier_classes
 
 
 @dataclass(frozen=True, kw_only=True)

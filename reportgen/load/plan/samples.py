@@ -5,14 +5,23 @@ from collections.abc import Collection
 
 from reportgen.load.plan.vocabulary import LOGIT_WORDS, role_of, words
 from reportgen.load.sources.source import Source
-from reportgen.load.texts import PRINTED_LIST, are_yes_or_no, as_number, clean, is_fraction, is_missing, is_number
+from reportgen.load.texts import (
+    PRINTED_LIST,
+    are_yes_or_no,
+    as_number,
+    clean,
+    is_fraction,
+    is_missing,
+    is_number,
+    unwrapped,
+)
 
 _VECTOR = re.compile(r"(?s)(?:[A-Za-z.]+\()?[\[(](.*?)(?:\].*|\))")
 _SURELY_A_LIST = re.compile(r"(?s).*['\",].*|\w*.[\d\s.]*.|\[\s*(True|False)\s.*")
 
 
 def present(source: Source, column: str) -> list[str]:
-    return [cell for cell in source.sample[column] if not is_missing(cell)]
+    return [unwrapped(cell) for cell in source.sample[column] if not is_missing(cell)]
 
 
 def first_labels(source: Source, column: str | None) -> set[str]:
@@ -34,13 +43,18 @@ def has_fractions(source: Source, column: str) -> bool:
     return is_numeric(source, column) and any(map(is_fraction, present(source, column)))
 
 
+def could_be_probability(source: Source, column: str) -> bool:
+    numbers = [as_number(cell) for cell in present(source, column) if is_number(cell)]
+    return has_fractions(source, column) and min(numbers) >= 0 and max(numbers) <= 1
+
+
 def is_indicator(source: Source, column: str) -> bool:
     cells = set(source.sample[column]) - {""}
     return bool(cells) and are_yes_or_no(map(clean, cells))
 
 
 def sums_to_one(source: Source, columns: Collection[str]) -> bool:
-    rows = zip(*(source.sample[column][:20] for column in columns), strict=True)
+    rows = zip(*(map(unwrapped, source.sample[column][:20]) for column in columns), strict=True)
     sums = [sum(map(as_number, row)) for row in rows if all(map(is_number, row))]
     return bool(sums) and all(abs(total - 1) < 0.021 for total in sums)
 

@@ -1,6 +1,7 @@
 """The one table of names: what the words in a column's name, and the values of a split column, usually mean."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -14,17 +15,29 @@ ROLE_WORDS = {
     "label": "label labels class classes",
 }
 """In order of precedence. A `label` column fills whichever of truth and prediction is vacant."""
+OTHER_LANGUAGES = {
+    "score": "probabilidad probabilidades probabilidade probabilite probabilites wahrscheinlichkeit puntuacion "
+    "puntaje pontuacao confianza confianca confiance konfidenz 概率 置信度 得分",
+    "prediction": "prediccion predicciones predicho predicha pronostico previsao previsoes previsto prevista "
+    "predicao predicoes predito predita predit predite predits predites prevu prevue prevision "
+    "vorhersage vorhersagen vorhergesagt vorhergesagte vorhergesagter vorhergesagtes prognose prognostiziert "
+    "prognostizierte 预测",
+    "truth": "real reales reais verdad verdadero verdadera verdade verdadeiro verdadeira observado observada "
+    "esperado esperada objetivo alvo gabarito reel reelle reels reelles vrai vraie verite observe observee attendu "
+    "attendue cible wahr wahre wahrer wahres wahrheit grundwahrheit tatsachlich tatsachliche tatsachlicher "
+    "tatsachliches tatsaechlich tatsaechliche tatsaechlicher echt echte ist ziel 真实 实际",
+    "label": "etiqueta etiquetas clase rotulo classe etiquette klasse 标签 类别",
+}
+"""Spanish, Portuguese, French, German and Chinese, without accents."""
+_NEED_A_PLAIN_NAME = {"real", "reel", "observe", "ist", "ziel", *OTHER_LANGUAGES["label"].split()}
+"""These also name features, as in real_estate and Altersklasse."""
+_FILLERS = {"y", "p", "ground", "de", "da", "do", "du", "la", "valor", "valeur", "wert", "的", "为", "值"}
 WHOLE_NAMES = {"y": "truth", "y test": "truth", "y val": "truth", "p": "score"}
 PROBABILITY_WORDS = {"prob", "probs", "proba", "probas", "probability", "probabilities"}
+PROBABILITY_WORDS |= {"probabilidad", "probabilidade", "probabilite", "wahrscheinlichkeit", "概率"}
+CONFIDENCE_WORDS = {"confidence", "conf", "confianza", "confianca", "confiance", "konfidenz", "置信度"}
 LOGIT_WORDS = {"logit", "logits", "raw"}
-CONFIDENCE_NAMES = {
-    "confidence",
-    "conf",
-    "prediction score",
-    "prediction confidence",
-    "pred confidence",
-    "confidence score",
-}
+_OF_ANY_MODEL = {"model", "classifier", "clf", "llm", "ai", "ml", "top", "max", "1", "answer", "output", "softmax"}
 COUNT_NAMES = {"count", "counts", "cnt", "count star", "count 1", "freq", "frequency", "n", "cases"}
 LESSER_COUNT_NAMES = {"size", "total", "num", "len", "support", "0"}
 """Taken only in a table that holds nothing else, since they also name features."""
@@ -37,24 +50,36 @@ HELD_OUT = (
 """The first kind is preferred."""
 SPLIT_VALUES = TRAINING.union(*HELD_OUT)
 SPLIT_NAMES = {"split", "data split", "partition", "subset", "set"}
-SPLIT_FLAGS = {
-    **dict.fromkeys(("is train", "is training", "in train", "in training", "train"), ("test", "train")),
-    **dict.fromkeys(("is test", "in test", "is holdout"), ("train", "test")),
-}
-"""What no and yes mean in a column of this name."""
+_AROUND_A_FLAG = (
+    "is in was for of from to on used use seen part belongs included set data dataset split subset partition "
+    "sample row case example flag mask indicator ind fold"
+)
+DOUBTFUL_FLAGS = {"test", "valid", "is valid"}
+"""As often a medical test or a well-formed answer as a split."""
 
-_ROLES = {role: set(text.split()) for role, text in ROLE_WORDS.items()}
+_ENGLISH = {role: set(text.split()) for role, text in ROLE_WORDS.items()}
+_ROLES = {role: _ENGLISH[role].union(text.split()) for role, text in OTHER_LANGUAGES.items()}
+_KNOWN_WORDS = _FILLERS.union(*_ROLES.values())
+_PART_OF_A_COMPOUND = re.compile(
+    r"(wahrscheinlichkeit|vorhersagen?|prognose|klasse|wert\Z|(?<=train)set|(?<=test)set|(?<=training)s(?=set)"
+    r"|概率|置信度|得分|预测|真实|实际|标签|类别|的|为|值)"
+)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
 _AFFIX = "|".join(
-    sorted({"y", "p", "x", "raw", "ground", *set().union(*_ROLES.values())}, key=lambda word: (-len(word), word))
+    sorted({"y", "p", "x", "raw", "ground", *set().union(*_ENGLISH.values())}, key=lambda word: (-len(word), word))
 )
 _PREFIX = re.compile(rf"\.?(?i:{_AFFIX})(?:: |[ _.:=(\[]|(?=[-\d])|(?<=[a-z])(?=[A-Z]))")
-_LONG_PREFIX = re.compile(rf"(?i:.*?[ _.](?:{ROLE_WORDS['score'].replace(' ', '|')})[ _.]|p ?\([^=)]*=)")
+_LONG_PREFIX = re.compile(rf"(?i:.*?[ _.](?:{ROLE_WORDS['score'].replace(' ', '|')}|p)[ _.]|p ?\([^=)]*=)")
 _SUFFIX = re.compile(rf"(?:[)\]]|[ _.](?i:{_AFFIX}))\Z")
 
 
+def _without_accents(name: str) -> str:
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name)))
+
+
 def words(name: str) -> list[str]:
-    return [word.casefold() for word in _WORD.findall(name)]
+    whole_words = _WORD.findall(_without_accents(name))
+    return [part for word in whole_words for part in _PART_OF_A_COMPOUND.split(word.casefold()) if part]
 
 
 def phrase(name: str) -> str:
@@ -65,15 +90,34 @@ def phrase(name: str) -> str:
 def role_of(name: str) -> str | None:
     """The key of ROLE_WORDS that a name suggests, if any."""
     name_words = words(name)
+    telling_words = set(name_words) if is_plain(name) else set(name_words) - _NEED_A_PLAIN_NAME
     for role, role_words in _ROLES.items():
-        if role_words.intersection(name_words):
+        if role_words & telling_words:
             return role
     return WHOLE_NAMES.get(" ".join(name_words))
 
 
 def is_plain(name: str) -> bool:
     """Made of our words alone: true_label is, and true_positive is not."""
-    return all(word in ("y", "p", "ground") or role_of(word) for word in words(name))
+    return not own_words(name)
+
+
+def own_words(name: str) -> set[str]:
+    """What a name says besides its role, such as whose it is: xgb in xgb_pred."""
+    return set(words(name)) - _KNOWN_WORDS
+
+
+def is_english(name: str) -> bool:
+    return phrase(name) in WHOLE_NAMES or any(english.intersection(words(name)) for english in _ENGLISH.values())
+
+
+def says_confidence(name: str) -> bool:
+    return not CONFIDENCE_WORDS.isdisjoint(words(name)[-2:]) or phrase(name).endswith("prediction score")
+
+
+def is_the_models(name: str, prediction: str | None) -> bool:
+    """model_confidence is, and so is xgb_confidence beside xgb_pred. ocr_confidence may be a feature."""
+    return own_words(name) <= _OF_ANY_MODEL | own_words(prediction or "")
 
 
 def is_index(name: str) -> bool:
@@ -110,6 +154,16 @@ def affixed(name: str) -> list[Affixed]:
     spans = product(_prefix_ends(name), _suffix_starts(name))
     readings = [Affixed(name[:start], name[start:end], name[end:]) for start, end in spans if start < end]
     return sorted(readings, key=lambda reading: -len(reading.stem))
+
+
+def flag_meaning(name: str) -> tuple[str, str] | None:
+    """The kinds of row that no and yes stand for, in a column such as in_test_set. test_result is no such name."""
+    telling = [word for word in words(name) if word not in _AROUND_A_FLAG.split()]
+    kind = " ".join(word for word in telling if word not in ("not", "non"))
+    if kind not in SPLIT_VALUES - {"fit"}:
+        return None
+    no, yes = ("test", "train") if kind in TRAINING else ("train", kind)
+    return (no, yes) if kind == " ".join(telling) else (yes, no)
 
 
 def split_kind(text: str) -> str:

@@ -35,6 +35,13 @@ class Rows:
         )
 
 
+def sample_places(size: int, most: int = 5_000) -> Codes:
+    """Rows from all over a file, which may be sorted, and the same ones in every run."""
+    if size <= most:
+        return np.arange(size)
+    return np.sort(np.random.default_rng(0).integers(size, size=most))
+
+
 @dataclass(frozen=True)
 class Scan:
     rows: Rows

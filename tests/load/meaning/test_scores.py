@@ -39,3 +39,23 @@ def test_rows_without_a_score_leave_only_the_score_sections():
 def test_a_32_bit_score_reaches_the_threshold_that_it_was_rounded_from():
     report = reportgen.evaluate(y_true=[1, 0], y_score=np.float32([0.7, 0.6]), threshold=0.7)
     assert report.metrics["accuracy"].value == 1
+
+
+def test_of_two_scores_that_do_not_add_up_the_higher_wins():
+    result = of_text("y_true,score_cat,score_dog\ncat,.4,.1\ndog,.6,.9\n", positive="cat")
+    assert (result.metrics["accuracy"].value, result.metrics["roc_auc"].value) == (1, 1) and "ece" not in result.metrics
+
+
+@pytest.mark.parametrize(
+    ("text", "renames"),
+    [
+        ("y_true,y_pred,prob_0,prob_1\n1,0,.9,.1\n2,1,.2,.8\n", {"0": "1", "1": "2"}),
+        ("y_true,y_pred,prob_1,prob_2\n1,0,.9,.1\n2,1,.2,.8\n", {"0": "1", "1": "2"}),
+        ("y_true,y_pred,prob_1\n1,0,.1\n0,1,.8\n", {"0": "1", "1": "0"}),
+        ("y_true,y_pred,prob_1\n1,0,.9\n0,1,.2\n", {"0": "1", "1": "0"}),
+        ("y_true,probs\ncat,[.9 .1]\ndog,[.2 .8]\n", {"0": "cat", "1": "dog"}),
+    ],
+)
+def test_scores_in_either_coding_go_with_renamed_predictions(text, renames):
+    metrics = of_text(text, rename_prediction=renames).metrics
+    assert (metrics["accuracy"].value, metrics["roc_auc"].value) == (1, 1)

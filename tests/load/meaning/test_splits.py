@@ -32,3 +32,21 @@ def test_an_evident_split_is_found_and_a_lookalike_is_not(column, first, later, 
 def test_a_split_column_that_starts_blank_is_still_found():
     assert of_text("y_true,y_pred,split\n" + "1,1,\n" * 2000 + "1,0,test\n0,0,train\n").cases == 1
     assert of_text("y_true,y_pred,split\n1,1,\n0,0,\n").cases == 2
+
+
+@pytest.mark.parametrize(
+    ("column", "held_out", "other"),
+    [
+        ("in_test_set", "True", "False"),
+        ("IsHoldout", "Y", "N"),
+        ("validation_flag", "1", "0"),
+        ("used_for_training", "no", "yes"),
+        ("not_in_trainset", "1", "0"),
+    ],
+)
+def test_a_flag_marks_the_split(column, held_out, other):
+    assert of_text(f"y_true,y_pred,{column}\n1,1,{other}\n1,0,{held_out}\n0,0,{held_out}\n").cases == 2
+
+
+def test_the_flag_of_the_test_wins_over_others():
+    assert of_text("y_true,y_pred,is_train,is_val,is_test\n1,1,1,0,0\n1,1,0,1,0\n0,0,0,0,1\n").cases == 1

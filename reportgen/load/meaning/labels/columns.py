@@ -1,19 +1,21 @@
 """The truth and the prediction of rows with one label each, and the classes that occur in them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from reportgen.core.data.cases import Coded
-from reportgen.core.data.tally import Bools, Codes, narrow, recode, tally
-from reportgen.errors import InputError, listed
+from reportgen.core.data.tally import Bools, Codes, Floats, Tally, narrow, recode, tally
+from reportgen.errors import ColumnError, listed
 from reportgen.load.meaning.labels.classes import BLANK, INVALID, class_numbers
 from reportgen.load.meaning.labels.doubts import refuse_continuous
 from reportgen.load.meaning.labels.meanings import Meaning, Meanings, find_meanings
 from reportgen.load.notes import Notes
 from reportgen.load.plan.read_plan import ReadPlan
 from reportgen.load.scan.rows import Rows
+from reportgen.load.texts import unwrapped
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,20 @@ class LabelColumn:
 
 
 @dataclass(frozen=True)
+class Pairs:
+    """How many of the judged cases have each pair of a truth and a valid prediction, as places among `labels`."""
+
+    labels: list[str]
+    truth: Codes
+    prediction: Codes
+    counts: Floats
+
+    @property
+    def agreeing(self) -> float:
+        return float(self.counts[self.truth == self.prediction].sum())
+
+
+@dataclass(frozen=True)
 class Labels:
     truth: LabelColumn
     prediction: LabelColumn | None
@@ -37,16 +53,31 @@ class Labels:
     """The labels of the rows that will be judged."""
     support: dict[str, float]
     """The weight of each label's true cases."""
+    pairs: Pairs | None
     notes: Notes
 
 
-def _meanings(distinct: list[Coded], cases: int, plan: ReadPlan) -> Meanings:
+def _uses(distinct: list[Coded], pairs: Tally) -> dict[str, float]:
+    uses: dict[str, float] = defaultdict(float)
+    for column in distinct:
+        for text, count in zip(column.values, np.bincount(column.codes, pairs.mass.counts).tolist(), strict=False):
+            uses[text] += count
+    return uses
+
+
+def _answered_pairs(labels: list[str], codes: list[Codes], pairs: Tally) -> Pairs:
+    is_answered = (codes[0] >= 0) & (codes[1] >= 0)
+    merged = tally([column[is_answered] for column in codes], pairs.mass.take(is_answered))
+    return Pairs(labels, merged.keys[0], merged.keys[1], merged.mass.counts)
+
+
+def _meanings(distinct: list[Coded], pairs: Tally, plan: ReadPlan) -> Meanings:
     """`distinct` holds the truth, and then any prediction."""
     texts = [[column.values[code] for code in np.unique(column.codes)] for column in distinct]
     if not plan.labels.exact:
         for name, column_texts in zip(plan.roles.label_columns, texts, strict=True):
-            refuse_continuous({text.strip() for text in column_texts} - {""}, name, cases)
-    return find_meanings(texts[0], texts[1] if len(texts) > 1 else [], plan)
+            refuse_continuous({unwrapped(text.strip()) for text in column_texts} - {""}, name, pairs.mass.cases)
+    return find_meanings(texts[0], texts[1] if len(texts) > 1 else [], plan, _uses(distinct, pairs))
 
 
 def _will_be_judged(codes: list[Codes], plan: ReadPlan) -> Bools:
@@ -58,7 +89,7 @@ def _will_be_judged(codes: list[Codes], plan: ReadPlan) -> Bools:
     is_evidence = is_kept if plan.question.blank else is_kept & is_answered
     if not is_evidence.any():
         needed = "both a truth and a prediction" if plan.roles.answers.prediction else "a truth"
-        raise InputError(f"No row has {needed} in {listed(plan.roles.label_columns)}.")
+        raise ColumnError(f"No row has {needed} in {listed(plan.roles.label_columns)}.")
     return is_kept
 
 
@@ -67,7 +98,7 @@ def read_labels(rows: Rows, plan: ReadPlan) -> Labels:
     # The distinct pairs of truth and prediction are far fewer than the rows.
     pairs = tally([column.codes for column in columns], rows.mass)
     distinct = [replace(column, codes=key) for column, key in zip(columns, pairs.keys, strict=True)]
-    meanings = _meanings(distinct, rows.mass.cases, plan)
+    meanings = _meanings(distinct, pairs, plan)
     labels = sorted(meanings.labels)
     codes = [
         LabelColumn(column, meaning).codes(labels)
@@ -81,5 +112,6 @@ def read_labels(rows: Rows, plan: ReadPlan) -> Labels:
         prediction=LabelColumn(columns[1], meanings.prediction) if len(columns) > 1 else None,
         occurring=[labels[code] for code in np.unique(kept_codes) if code >= 0],
         support=dict(zip(labels, support.tolist(), strict=False)),
+        pairs=_answered_pairs(labels, codes, pairs) if len(columns) > 1 else None,
         notes=meanings.notes,
     )

@@ -1,12 +1,12 @@
 """Labels that may not be what they seem. Each check stops the run and names the flag that settles it."""
 
 import unicodedata
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 
-from reportgen.errors import InputError, listed, quoted
+from reportgen.errors import InputError, flag, listed, quoted
 from reportgen.load.meaning.labels.classes import in_order
-from reportgen.load.plan.read_plan import LabelRules
-from reportgen.load.texts import are_yes_or_no, counterpart, is_fraction, is_number, yes_or_no
+from reportgen.load.texts import are_yes_or_no, is_fraction, is_number, yes_or_no
 
 
 def refuse_continuous(labels: Collection[str], column: str, cases: int) -> None:
@@ -23,23 +23,33 @@ def refuse_missing_word_among_text(missing_words: list[str], labels: set[str]) -
     others = labels - set(missing_words)
     if not all(is_number(label) or label.casefold() in ("true", "false") for label in others):
         word = quoted(missing_words[0])
+        hint = " ".join(flag("missing", label) for label in missing_words)
         raise InputError(
-            f"The label {word} could be a class or a missing value. Add --missing {word} "
-            "to set those rows aside, or --exact-labels to keep it as a class."
+            f"The label {word} could be a class or a missing value. Add {hint} "
+            "to set those rows aside, or add --exact-labels to keep it as a class."
         )
 
 
-def refuse_lookalikes(labels: Collection[str]) -> None:
+def _common_spellings(labels: Collection[str], uses: Mapping[str, float]) -> dict[str, str]:
+    """For each label that looks like a more common one, that one."""
     is_yes_no = are_yes_or_no(labels)
-    seen: dict[object, str] = {}
-    for label in sorted(labels):
+    alike: dict[object, list[str]] = defaultdict(list)
+    for label in sorted(labels, key=lambda label: (-uses.get(label, 0), label)):
         key = yes_or_no(label) if is_yes_no else unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
-        earlier = seen.setdefault(key, label)
-        if earlier != label:
-            raise InputError(
-                f"The labels {quoted(earlier)} and {quoted(label)} look like one class. If they are, add "
-                f"--rename {quoted(f'{label}={earlier}')}; if they are two, add --exact-labels."
-            )
+        alike[key].append(label)
+    return {label: common for common, *rare in alike.values() for label in rare}
+
+
+def refuse_lookalikes(labels: Collection[str], uses: Mapping[str, float]) -> None:
+    spellings = _common_spellings(labels, uses)
+    if spellings:
+        rare, common = next(iter(spellings.items()))
+        others = ", and so do others" if len(spellings) > 1 else ""
+        hint = " ".join(flag("rename", f"{old}={new}") for old, new in spellings.items())
+        raise InputError(
+            f"The labels {quoted(common)} and {quoted(rare)} look like one class{others}. If they are, add {hint}; "
+            "if they are two, add --exact-labels."
+        )
 
 
 def refuse_several_in_a_cell(labels: set[str]) -> None:
@@ -50,18 +60,3 @@ def refuse_several_in_a_cell(labels: set[str]) -> None:
                     f"{quoted(label)} looks like several labels in one cell. If it is, add --label-separator "
                     f"{mark!r}; if it is one class, add --exact-labels."
                 )
-
-
-def refuse_unmatched(true: set[str], predicted: set[str], rules: LabelRules) -> None:
-    if not true or not predicted:
-        return
-    is_usual_pair = len(true | predicted) == 2 and counterpart(min(true)) in predicted
-    are_other_pairs = len(true) == len(predicted) == 2 and true != predicted and not rules.exact
-    if are_other_pairs or (true.isdisjoint(predicted) and not is_usual_pair):
-        example = f"{in_order(predicted - true)[0]}={in_order(true - predicted)[0]}"
-        raise InputError(
-            f"The true labels ({listed(in_order(true), 6)}) "
-            f"and the predicted ones ({listed(in_order(predicted), 6)}) do not match. Check --truth and --prediction, "
-            f"or match them up with --rename OLD=NEW, such as --rename {quoted(example)}. "
-            "If they really differ, list the classes with --classes; any other answer then counts as wrong."
-        )

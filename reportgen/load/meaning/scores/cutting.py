@@ -49,8 +49,8 @@ def _predictions(scores: Scores, class_count: int, threshold: float | None) -> C
     return prediction
 
 
-def with_predictions(cases: Cases, told_threshold: float | None) -> tuple[Cases, Notes]:
-    """For cases with one label each."""
+def with_predictions(cases: Cases, told_threshold: float | None, score_count: int) -> tuple[Cases, Notes]:
+    """For cases with one label each. `score_count` is the number of scores that each row was given."""
     if cases.scores is None:
         return cases, NO_NOTES
     if cases.prediction is not None:
@@ -58,6 +58,8 @@ def with_predictions(cases: Cases, told_threshold: float | None) -> tuple[Cases,
     threshold = None
     if cases.task.is_yes_or_no:
         threshold = threshold_for(cases.scores, told_threshold)
+        if threshold is None and score_count == 2:
+            threshold = 0.0  # The score is the margin between the two, and the higher one wins.
         if threshold is None:
             return cases, note("ranking_only")
     prediction = _predictions(cases.scores, len(cases.classes), threshold)

@@ -1,15 +1,18 @@
 """Which class each score is for, and what happens to scores that cannot be placed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from reportgen.core.data.tally import Codes, Floats, chunks
-from reportgen.errors import InputError, listed
+from reportgen.errors import ColumnError, listed
 from reportgen.load.meaning.labels.classes import find_class
-from reportgen.load.meaning.labels.columns import Labels
+from reportgen.load.meaning.labels.columns import LabelColumn, Labels
 from reportgen.load.meaning.scores.scales import extremes
 from reportgen.load.notes import NO_NOTES, Notes, note_for_either_release
 from reportgen.load.plan.read_plan import Answers, LabelRules, ScoreColumns
+from reportgen.load.scan.rows import Rows, sample_places
 
 _PROBLEMS = {
     "several": "may hold the score, but that is not clear. "
@@ -37,8 +40,16 @@ def left_out_note(columns: Sequence[str], why: str) -> Notes:
 def leave_out(answers: Answers, columns: Sequence[str], why: str) -> Notes:
     """Refuses where the scores cannot be spared."""
     if not answers.can_spare_scores:
-        raise InputError(f"{listed(columns, 6)} {_PROBLEMS[why]}.")
+        raise ColumnError(f"{listed(columns, 6)} {_PROBLEMS[why]}.")
     return left_out_note(columns, why)
+
+
+def _in_the_models_coding(labels: Sequence[str], rules: LabelRules) -> Sequence[str]:
+    """Scores are renamed with the predictions, unless one is named for a class that only the truth's coding has."""
+    renames = rules.prediction_renames
+    if (set(renames.values()) - renames.keys()).intersection(labels):
+        return labels
+    return [renames.get(label, label) for label in labels]
 
 
 def score_labels(scores: ScoreColumns, classes: Sequence[str], rules: LabelRules) -> list[str] | None:
@@ -48,19 +59,41 @@ def score_labels(scores: ScoreColumns, classes: Sequence[str], rules: LabelRules
         return find_class(label, classes, rules) or rules.renamed(label)
 
     if scores.vector_length <= 1:
-        named = [label for label in scores.labels.values() if label is not None]
+        named = _in_the_models_coding([label for label in scores.labels.values() if label is not None], rules)
         return [label if label in classes else as_class(label) for label in named]
-    labels = list(map(as_class, rules.declared or map(str, range(scores.vector_length))))
+    positions = [str(place) for place in range(scores.vector_length)]
+    labels = list(map(as_class, rules.declared or _in_the_models_coding(positions, rules)))
     return labels if len(labels) == scores.vector_length and set(classes) <= set(labels) else None
 
 
-def place_scores(answers: Answers, labels: Labels, rules: LabelRules) -> Placed:
+def _lift(scored: list[str], answers: Answers, prediction: LabelColumn, rows: Rows) -> float:
+    """How far the scores lie above their means in the rows where their classes are predicted."""
+    places = sample_places(rows.mass.size)
+    values = np.column_stack([rows.numbers[name][places] for name in answers.numbers])
+    values = np.nan_to_num(values, posinf=0, neginf=0)
+    is_predicted = prediction.codes(scored)[places, None] == np.arange(len(scored))
+    return float((values - values.mean(0))[is_predicted].sum())
+
+
+def _scored_classes(answers: Answers, labels: Labels, rules: LabelRules, rows: Rows) -> list[str] | None:
+    """Where renaming swaps labels, names cannot tell which coding the scores are in, but the predictions can."""
+    renamed = score_labels(answers.scores, labels.occurring, rules)
+    as_written = score_labels(answers.scores, labels.occurring, replace(rules, rename_prediction={}))
+    if not renamed or not as_written or renamed == as_written or labels.prediction is None:
+        return renamed
+    is_lifted_more = _lift(as_written, answers, labels.prediction, rows) > _lift(
+        renamed, answers, labels.prediction, rows
+    )
+    return as_written if is_lifted_more and set(as_written) <= set(labels.occurring) else renamed
+
+
+def place_scores(answers: Answers, labels: Labels, rules: LabelRules, rows: Rows) -> Placed:
     """For cases with one label each."""
     if answers.scores.unused:
         return Placed(answers, notes=leave_out(answers, answers.scores.unused, "several"))
     if answers.confidence:
         return Placed(answers)
-    scored = score_labels(answers.scores, labels.occurring, rules)
+    scored = _scored_classes(answers, labels, rules, rows)
     if scored is None:
         return Placed(Answers(answers.prediction), notes=leave_out(answers, answers.numbers, "positions"))
     true_classes = {label for label, weight in labels.support.items() if weight}

@@ -7,16 +7,18 @@ from reportgen.load.meaning.labels.classes import class_numbers
 from reportgen.load.meaning.scores import scales
 from reportgen.load.meaning.scores.placing import Placed, leave_out, left_out_note
 from reportgen.load.notes import NO_NOTES, Notes, note_for_either_release
-from reportgen.load.plan.read_plan import Answers
-from reportgen.load.plan.vocabulary import CONFIDENCE_NAMES, phrase, words
+from reportgen.load.plan.read_plan import Answers, column_of
+from reportgen.load.plan.vocabulary import is_the_models, says_confidence, words
 from reportgen.load.scan.rows import Rows
 
 
+def is_named_as_confidence(answers: Answers) -> bool:
+    column = answers.numbers[0]
+    return says_confidence(column) and (answers.scores.is_told or is_the_models(column, column_of(answers.prediction)))
+
+
 def _is_confidence(answers: Answers, scored_class: str | None) -> bool:
-    if answers.confidence:
-        return True
-    name = f" {phrase(answers.numbers[0])}"
-    return scored_class is None and any(name.endswith(f" {ending}") for ending in CONFIDENCE_NAMES)
+    return answers.confidence is not None or (scored_class is None and is_named_as_confidence(answers))
 
 
 def _is_named_for_the_positive(column: str) -> bool:
@@ -40,7 +42,9 @@ def _lone_score(
     return scores, note_for_either_release("lone_score", column=column, label=scored_class) + notes
 
 
-def read_scores(cases: Cases, rows: Rows, placed: Placed, scored_class: str | None) -> tuple[Scores | None, Notes]:
+def read_scores(
+    cases: Cases, rows: Rows, placed: Placed, scored_class: str | None, is_cut: bool
+) -> tuple[Scores | None, Notes]:
     """`scored_class` is the one that a lone score is known to be for."""
     answers = placed.answers
     if not answers.numbers:
@@ -50,9 +54,10 @@ def read_scores(cases: Cases, rows: Rows, placed: Placed, scored_class: str | No
     positive = cases.positive if cases.task.is_yes_or_no else None
     if len(values) > 1:
         numbers = class_numbers(cases.classes)
-        return scales.from_class_scores(values, [numbers[label] for label in placed.labels], positive)
+        return scales.from_class_scores(values, [numbers[label] for label in placed.labels], positive, is_cut)
     if cases.prediction is not None and _is_confidence(answers, scored_class):
-        scores = scales.from_confidence(values, cases.prediction, positive, column)
+        is_told = answers.confidence is not None or answers.scores.is_told
+        scores = scales.from_confidence(values, cases.prediction, positive, column, is_told)
         return scores, note_for_either_release("confidence", column=column)
     if positive is None:
         return None, leave_out(answers, [column], "lone")

@@ -60,11 +60,10 @@ def from_lone_score(values: Floats, scored_class: int, positive: int, column: st
     return Scores(turned, scores.of, scores.scale), notes
 
 
-def from_confidence(values: Floats, prediction: Codes, positive: int | None, column: str) -> Scores:
+def from_confidence(values: Floats, prediction: Codes, positive: int | None, column: str, is_told: bool) -> Scores:
     if not _within_unit(values):
-        raise InputError(
-            f"The confidence in {quoted(column)} must lie between 0 and 1. To leave it out, add --score none."
-        )
+        advice = "Scale it, or do not name it." if is_told else "To leave it out, add --score none."
+        raise InputError(f"The confidence in {quoted(column)} must lie between 0 and 1. {advice}")
     values = np.where(prediction < 0, np.nan, np.clip(values, 0, 1))  # No answer, so nothing to be sure of.
     if positive is None:
         return Scores(values, (), "confidence")
@@ -91,13 +90,24 @@ def _rescaled(values: Floats) -> tuple[Floats, Notes]:
     return values, note_for_either_release("softmax")
 
 
-def from_class_scores(values: Floats, of: list[int], positive: int | None) -> tuple[Scores, Notes]:
-    """`positive` is given for two classes, where its score alone says it all."""
+def _from_unrelated_scores(values: Floats, of: list[int], positive: int | None, is_cut: bool) -> tuple[Scores, Notes]:
+    """They are no probabilities, and neither of two says which is the higher."""
+    if positive is None:
+        return Scores(values, tuple(of), "other"), note("scores_do_not_add_up")
+    place = of.index(positive)
+    if is_cut:
+        return Scores(values[place][None].copy(), (positive,), "other"), note("scores_do_not_add_up")
+    margin = np.round(values[place] - values[1 - place], 15)
+    return Scores(margin[None], (positive,), "other"), note_for_either_release("score_margin")
+
+
+def from_class_scores(values: Floats, of: list[int], positive: int | None, is_cut: bool) -> tuple[Scores, Notes]:
+    """`positive` is given for two classes. `is_cut` says that the user set a threshold on its score."""
     notes = NO_NOTES
     if not _within_unit(values):
         values, notes = _rescaled(values)
-    elif positive is None and not _add_up_to(1, values):
-        return Scores(values, tuple(of), "other"), note("scores_do_not_add_up")
+    elif not _add_up_to(1, values):
+        return _from_unrelated_scores(values, of, positive, is_cut)
     np.clip(values, 0, 1, out=values)
     if positive is None:
         return Scores(values, tuple(of), "probability"), notes

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from reportgen.errors import InputError
+from reportgen.errors import ColumnError, InputError
 from reportgen.load.notes import NO_NOTES, Notes, assumption, note
 from reportgen.load.plan.read_plan import Answers, Evidence, Role, Roles, ScoreColumns, column_of, columns_of
 from reportgen.load.plan.request import Request
@@ -33,7 +33,9 @@ def _scores(source: Source, request: Request, told: Told, label_columns: LabelCo
         return match_scores(source, [prediction.column], labels, request.labels.classes, prediction.evidence)
     if request.score or told.confidence:
         return match_scores(source, told.scores, labels, request.labels.classes)
-    return infer_scores(source, label_columns.free, label_columns.named_as_prediction, labels)
+    return infer_scores(
+        source, label_columns.free, label_columns.named_as_prediction, labels, column_of(label_columns.prediction)
+    )
 
 
 def _baseline(source: Source, request: Request, told: Told, labels: Collection[str]) -> Answers | None:
@@ -58,14 +60,16 @@ def _shown(source: Source, request: Request, case_id: Role | None) -> list[str]:
         return []
     shown = columns_of(case_id) + [source.column(name, "--show") for name in request.show]
     if not shown:
-        raise InputError("--examples needs something to tell the cases by. Add --id or --show with a column's name.")
+        raise ColumnError("--examples needs something to tell the cases by. Add --id or --show with a column's name.")
     return list(dict.fromkeys(shown))
 
 
-def _notes(truth: Role, weight: Role | None, free: list[str]) -> Notes:
+def _notes(truth: Role, scores: ScoreColumns, weight: Role | None, free: list[str]) -> Notes:
     notes = NO_NOTES
     if truth.evidence is Evidence.VALUES:
         notes += assumption("truth_by_values", column=truth.column)
+    if scores.passed_over:
+        notes += note("scores_left_out", columns=list(scores.passed_over[:6]), why="other")
     weight_like = [column for column in free if phrase(column) in ("weight", "sample weight")]
     if weight_like and weight is None:
         notes += note("weight_unused", column=weight_like[0])
@@ -106,7 +110,7 @@ def assign_roles(source: Source, request: Request, later_labels: Collection[str]
         slices=told.slices,
         shown=shown,
         twins={twin: original for twin, original in twins.items() if original in answer_columns},
-        notes=_notes(truth, told.weight, free),
+        notes=_notes(truth, scores, told.weight, free),
     )
 
 

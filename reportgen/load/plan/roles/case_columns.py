@@ -2,18 +2,20 @@
 
 from collections.abc import Collection
 
-from reportgen.errors import InputError, quoted
+from reportgen.errors import ColumnError, flag, quoted
 from reportgen.load.plan.read_plan import Evidence, Role
 from reportgen.load.plan.roles.told import without
-from reportgen.load.plan.samples import is_indicator, is_numeric
+from reportgen.load.plan.samples import is_numeric
 from reportgen.load.plan.vocabulary import (
     COUNT_NAMES,
+    DOUBTFUL_FLAGS,
+    HELD_OUT,
     ID_WORDS,
     LESSER_COUNT_NAMES,
-    SPLIT_FLAGS,
     SPLIT_NAMES,
     SPLIT_VALUES,
     TRAINING,
+    flag_meaning,
     is_index,
     phrase,
     role_of,
@@ -21,7 +23,7 @@ from reportgen.load.plan.vocabulary import (
     words,
 )
 from reportgen.load.sources.source import Source
-from reportgen.load.texts import is_number
+from reportgen.load.texts import flag_value, is_number
 
 
 def _is_like_an_id(source: Source, column: str) -> bool:
@@ -49,12 +51,23 @@ def _holds_split_values(cells: list[str]) -> bool:
     return bool(kinds) and kinds <= SPLIT_VALUES
 
 
+def _is_split_flag(source: Source, column: str) -> bool:
+    return bool(flag_meaning(column)) and all(flag_value(cell) is not None for cell in source.sample[column] if cell)
+
+
+def _flag_rank(column: str) -> tuple[bool, bool, bool]:
+    """Beside is_train, is_test says more: not all of the other rows need be the test."""
+    _, yes = flag_meaning(column) or ("", "")
+    return phrase(column) in DOUBTFUL_FLAGS, yes in TRAINING, yes not in HELD_OUT[0]
+
+
 def infer_split(source: Source, candidates: list[str]) -> Role | None:
     for column in candidates:
-        if phrase(column) in SPLIT_FLAGS and is_indicator(source, column):
-            return Role(column, Evidence.NAME)
         if _holds_split_values(source.sample[column]):
             return Role(column, Evidence.VALUES)
+    flags = [column for column in candidates if _is_split_flag(source, column)]
+    if flags:
+        return Role(min(flags, key=_flag_rank), Evidence.NAME)
     for column in candidates:
         if phrase(column) in SPLIT_NAMES and not any(source.sample[column]):
             return Role(column, Evidence.NAME)
@@ -84,8 +97,8 @@ def infer_count(source: Source, free: list[str], truth: str, prediction: str | N
         return Role(column, Evidence.NAME)
     if phrase(column) in LESSER_COUNT_NAMES:
         return None
-    raise InputError(
+    raise ColumnError(
         f"{source.name} has a column {quoted(column)}. "
-        f"If each row stands for that many cases, add --count {column}; "
+        f"If each row stands for that many cases, add {flag('count', column)}; "
         "if each row is one case, add --count none."
     )

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from reportgen.errors import InputError, listed, quoted
+from reportgen.errors import ColumnError, InputError, flag, listed, quoted
 from reportgen.load.plan.read_plan import (
     PREDICTED_LABELS,
     TRUE_LABELS,
@@ -17,7 +17,7 @@ from reportgen.load.plan.request import Request
 from reportgen.load.plan.roles.indicators import find_indicators
 from reportgen.load.plan.roles.told import Told, without
 from reportgen.load.plan.samples import first_labels, has_fractions, holds_scores, is_numeric, sums_to_one
-from reportgen.load.plan.vocabulary import affixed, is_plain, role_of
+from reportgen.load.plan.vocabulary import affixed, is_english, is_plain, role_of
 from reportgen.load.sources.source import Source
 from reportgen.load.texts import is_number, yes_or_no
 
@@ -42,8 +42,9 @@ def _named_like(role: str, columns: Collection[str]) -> list[str]:
 
 
 def _only_candidate(source: Source, candidates: list[str], role: str) -> Role | None:
+    candidates = list(filter(is_english, candidates)) or candidates
     if len(candidates) > 1:
-        raise InputError(
+        raise ColumnError(
             f"{source.name} has several columns that could be the {role}: {listed(candidates)}. "
             f"Choose one with --{role}."
         )
@@ -53,10 +54,11 @@ def _only_candidate(source: Source, candidates: list[str], role: str) -> Role | 
 def truth_by_name(source: Source, free: Collection[str]) -> Role | None:
     clear = _named_like("truth", free)
     vague = _named_like("label", free)
-    if len(clear) > 1:  # R names a class's score column TRUE.
-        clear = [column for column in clear if not has_fractions(source, column)] or clear
-    if _named_like("prediction", free) and not any(map(is_plain, clear)):
-        clear += filter(is_plain, vague)
+    if len(clear + vague) > 1:  # A class's score column may be named TRUE, or real.
+        whole = [column for column in clear if not has_fractions(source, column)]
+        clear = whole if whole or not any(map(is_english, clear)) else clear
+    if _named_like("prediction", free) and not any(is_plain(column) and is_english(column) for column in clear):
+        clear += [column for column in vague if is_plain(column) and is_english(column)]
     return _only_candidate(source, clear or vague, "truth")
 
 
@@ -65,6 +67,8 @@ def _advice_on_truth(source: Source, candidates: list[str]) -> str:
         return " If it is not CSV, set --format."
     if any(is_number(name) or name in cells for name, cells in source.sample.items()):
         return " If the file has no header, add a first line such as y_true,y_pred."
+    if len(candidates) == 1:
+        return f" If it is {quoted(candidates[0])}, add {flag('truth', candidates[0])}."
     return f" It may be {listed(candidates)}." if candidates else ""
 
 
@@ -76,17 +80,21 @@ def _truth_by_values(source: Source, free: list[str], prediction: Role | None) -
     if len(candidates) == 1 and not could_be_feature:
         return Role(candidates[0], Evidence.VALUES)
     raise InputError(
-        f"{source.name} has no column named like the truth. Its columns are {listed(source.sample)}. "
+        f"{source.name} has no column named like the truth. Its columns are {listed(source.sample, 40)}. "
         f"Name one with --truth, or another file with --truth-file.{_advice_on_truth(source, candidates)}"
     )
 
 
-def _prediction_by_name(source: Source, free: list[str], labels: set[str], scores: list[str]) -> Role | None:
+def _prediction_by_name(
+    source: Source, free: list[str], labels: set[str], scores: list[str], truth: str
+) -> Role | None:
     named = _named_like("prediction", free)
     for_classes = [column for column in named if is_numeric(source, column) and affixed(column)[-1].stem in labels]
     if len(for_classes) > 1 and sums_to_one(source, for_classes):
         named = without(named, for_classes)
-    return _only_candidate(source, without(named, scores) or _named_like("label", free), "prediction")
+    # Beside y_true, a column named classe is the data's own.
+    vague = [column for column in _named_like("label", free) if is_english(column) or not is_english(truth)]
+    return _only_candidate(source, without(named, scores) or vague, "prediction")
 
 
 def _family_role(name: str, indicators: Indicators) -> Role | None:
@@ -121,6 +129,8 @@ def find_label_columns(
     rules = request.labels
     truth, indicators = _find_truth(source, told, free)
     free = without(free, [*columns_of(truth), *_members(indicators)])
+    if request.prediction is not None:
+        indicators = {name: family for name, family in indicators.items() if name != PREDICTED_LABELS}
     labels = first_labels(source, column_of(truth)).union(later_labels, rules.classes, indicators.get(TRUE_LABELS, ()))
 
     named_as_prediction = [
@@ -128,18 +138,18 @@ def find_label_columns(
     ]
     prediction, told_as_prediction = _find_prediction(source, request, told, indicators, labels)
     if prediction is None and request.prediction is None:
-        prediction = _prediction_by_name(source, free, labels, named_as_prediction)
+        prediction = _prediction_by_name(source, free, labels, named_as_prediction, column_of(truth) or "")
     free = without(free, columns_of(prediction))
 
     truth = truth or _truth_by_values(source, free, prediction)
     if truth.column == column_of(prediction):
-        raise InputError(f"--truth and --prediction are both {quoted(truth.column)}.")
+        raise ColumnError(f"--truth and --prediction are both {quoted(truth.column)}.")
     labels |= first_labels(source, truth.column) | first_labels(source, column_of(prediction))
     return LabelColumns(
         truth=truth,
         prediction=prediction,
         indicators=indicators,
-        labels=labels | {rules.rename.get(label, label) for label in labels},
+        labels=labels.union(map(rules.renamed, labels), rules.prediction_renames),
         told_as_prediction=told_as_prediction,
         named_as_prediction=named_as_prediction,
         free=without(free, [truth.column]),

@@ -2,14 +2,26 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from reportgen.errors import InputError, listed
+from reportgen.errors import ColumnError, listed
 from reportgen.load.plan.read_plan import Evidence, ScoreColumns
 from reportgen.load.plan.roles.score_families import ClassFinder, find_families, scores_in
 from reportgen.load.plan.roles.told import without
-from reportgen.load.plan.samples import has_fractions, is_numeric, vector_length
-from reportgen.load.plan.vocabulary import LOGIT_WORDS, PROBABILITY_WORDS, affixed, is_plain, phrase, role_of, words
+from reportgen.load.plan.samples import could_be_probability, has_fractions, is_numeric, vector_length
+from reportgen.load.plan.vocabulary import (
+    LOGIT_WORDS,
+    PROBABILITY_WORDS,
+    affixed,
+    is_plain,
+    is_the_models,
+    own_words,
+    phrase,
+    role_of,
+    says_confidence,
+    words,
+)
 from reportgen.load.sources.source import Source
 
 
@@ -28,10 +40,10 @@ def _classes_of(
         return by_ending
     if len(classes) == len(columns):
         return dict(zip(columns, classes, strict=True))
-    raise InputError(
-        f"The score columns {listed(columns)} are not named after the classes. "
-        "Give their classes, in the same order, with --classes."
-    )
+    advice = "Give their classes, in the same order, with --classes."
+    if classes:
+        advice = f"They are {len(columns):,}, and --classes lists {len(classes):,}."
+    raise ColumnError(f"The score columns {listed(columns)} are not named after the classes. {advice}")
 
 
 def match_scores(
@@ -105,13 +117,55 @@ def _best_of(candidates: list[ScoreColumns]) -> ScoreColumns:
     return best[0]
 
 
-def infer_scores(source: Source, free: list[str], known_scores: list[str], labels: Collection[str]) -> ScoreColumns:
+def _lone_columns(source: Source, columns: list[str], known_scores: list[str], has_families: bool) -> list[str]:
+    named = [column for column in columns if column in known_scores or role_of(column) == "score"]
+    if has_families or any(map(is_plain, named)):
+        return named
+    # The p of oof_p_late says little, so it counts only where nothing says more.
+    with_p = [column for column in without(columns, named) if re.search(r"\bp\b(?! val)", phrase(column))]
+    return named + [column for column in with_p if could_be_probability(source, column)]
+
+
+def _owner(candidate: ScoreColumns, predictions: list[str]) -> str | None:
+    """The prediction whose own words the scores' names repeat, as word_p_spam does those of word_pred."""
+    shared = set.intersection(*map(own_words, candidate.labels))
+    owners = [column for column in predictions if own_words(column) and own_words(column) <= shared]
+    return max(owners, key=lambda column: len(own_words(column)), default=None)
+
+
+def _of_the_prediction(source: Source, candidates: list[ScoreColumns], prediction: str | None) -> list[ScoreColumns]:
+    """Its own scores, or else those that are no other prediction's."""
+    if prediction is None:
+        return candidates
+    scores = [column for candidate in candidates for column in candidate.labels]
+    predictions = [
+        prediction,
+        *(column for column in without(source.sample, scores) if role_of(column) == "prediction"),
+    ]
+    own = [candidate for candidate in candidates if _owner(candidate, predictions) == prediction]
+    return own or [candidate for candidate in candidates if _owner(candidate, predictions) is None]
+
+
+def _is_doubtful(column: str, prediction: str | None, is_alone: bool) -> bool:
+    """A confidence under a name of its own may be a feature. Only predictions can vouch for it."""
+    may_be_feature = says_confidence(column) and not is_the_models(column, prediction)
+    return _is_for_true_class(column) or (may_be_feature and not (prediction and is_alone))
+
+
+def infer_scores(
+    source: Source, free: list[str], known_scores: list[str], labels: Collection[str], prediction: str | None
+) -> ScoreColumns:
     """`known_scores` are free columns that hold scores, whatever their names."""
     numeric = [column for column in free if is_numeric(source, column)]
     families = _family_candidates(source, numeric, labels)
     outside_families = without(numeric, [column for family in families for column in family.labels])
-    lone = [column for column in outside_families if column in known_scores or role_of(column) == "score"]
-    doubtful = list(filter(_is_for_true_class, lone))
+    lone = _lone_columns(source, outside_families, known_scores, bool(families))
     candidates = families + _vector_candidates(source, free)
-    candidates += [ScoreColumns({column: None}) for column in without(lone, doubtful)]
-    return _best_of(candidates) if candidates else ScoreColumns(unused=doubtful)
+    every_column = [*(column for candidate in candidates for column in candidate.labels), *lone]
+    is_alone = len(every_column) == 1
+    candidates += [ScoreColumns({column: None}) for column in lone if not _is_doubtful(column, prediction, is_alone)]
+    candidates = _of_the_prediction(source, candidates, prediction)
+    if not candidates:
+        return ScoreColumns(unused=every_column)
+    best = _best_of(candidates)
+    return replace(best, passed_over=without(dict.fromkeys(every_column), [*best.labels, *best.unused]))

@@ -6,10 +6,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from reportgen.load.plan.samples import has_fractions, sums_to_one
-from reportgen.load.plan.vocabulary import affixed, role_of
+from reportgen.load.plan.vocabulary import Affixed, affixed, is_plain, role_of, words
 from reportgen.load.sources.source import Source
 from reportgen.load.texts import USUAL_PAIRS, clean, is_number, yes_or_no
 
+_MOST_COMPARISONS = 2_000_000
 _SIDES = {word: side for pair in USUAL_PAIRS for side, word in enumerate(pair) if word.isalpha()}
 
 
@@ -62,6 +63,36 @@ def _says_score(affixes: str) -> bool:
     return role_of(affixes) in ("score", "prediction")
 
 
+def _around_a_label(column: str, labels: Collection[str]) -> Affixed | None:
+    """A name without spaces, as in Chinese, read around the longest class in it."""
+    label = max(
+        (label for label in labels if label and label in column), key=lambda label: (len(label), label), default=None
+    )
+    return Affixed(*column.rpartition(label)) if label else None
+
+
+def _is_clear_alone(prefix: str, suffix: str) -> bool:
+    """The a of proba is no class."""
+    is_inside_a_word = re.search("[A-Za-z0-9]", prefix[-1:] + suffix[:1])
+    return _says_score(f"{prefix} {suffix}") and is_plain(f"{prefix} {suffix}") and not is_inside_a_word
+
+
+def _unspaced_families(columns: Sequence[str], labels: Collection[str]) -> list[Family]:
+    if len(columns) * len(labels) > _MOST_COMPARISONS:
+        return []
+    matched: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for column in columns:
+        if reading := _around_a_label(column, labels):
+            matched[reading.prefix, reading.suffix][column] = reading.stem
+    families = []
+    for (prefix, suffix), named in matched.items():
+        if _is_clear_alone(prefix, suffix) or (len(named) > 1 and not all(map(is_number, named.values()))):
+            pattern = re.compile(f"{re.escape(prefix)}(.+){re.escape(suffix)}")
+            members = {column: match[1] for column in columns if (match := pattern.fullmatch(column))}
+            families.append(Family(prefix, suffix, named, members))
+    return families
+
+
 def find_families(source: Source, columns: Sequence[str], labels: Collection[str], are_told: bool) -> list[Family]:
     classes = ClassFinder(labels)
     members: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
@@ -73,11 +104,13 @@ def find_families(source: Source, columns: Sequence[str], labels: Collection[str
         for prefix, stem, suffix in readings:
             label = classes.find(stem)
             # x1 and class_1 are more often features than scores.
-            is_marked = _says_score(prefix + suffix) or prefix.casefold() in ("p", "p_", "p(")
+            is_marked = _says_score(prefix + suffix) or words(prefix)[-1:] == ["p"]
             if label is not None and (are_told or is_marked or has_fractions(source, column)):
                 matched[prefix, suffix][column] = label
                 break
-    return [Family(*affixes, named, members[affixes] | named) for affixes, named in matched.items()]
+    families = [Family(*affixes, named, members[affixes] | named) for affixes, named in matched.items()]
+    placed = {column for family in families for column in family.matched}
+    return families + _unspaced_families([column for column in columns if column not in placed], labels)
 
 
 def _likely_members(source: Source, family: Family) -> dict[str, str]:
@@ -91,6 +124,7 @@ def _likely_members(source: Source, family: Family) -> dict[str, str]:
 def scores_in(source: Source, family: Family, class_count: int) -> dict[str, str]:
     """The columns of an untold family that are scores: all of it, those that name a known class, or none."""
     is_marked = _says_score(family.prefix + family.suffix) or family.prefix.casefold().startswith("p")
+    is_marked |= words(family.prefix)[-1:] == ["p"]
     members = family.members if is_marked else _likely_members(source, family)
     if sums_to_one(source, members):
         return members

@@ -1,0 +1,118 @@
+"""Labels that do not match, or that agree far better under another pairing, are in two codings."""
+
+import numpy as np
+
+from reportgen.errors import ColumnError, InputError, flag, listed
+from reportgen.load.meaning.labels.classes import in_order
+from reportgen.load.meaning.labels.columns import LabelColumn, Labels, Pairs
+from reportgen.load.plan.read_plan import LabelRules, ReadPlan
+from reportgen.load.texts import clean, counterpart
+
+Pairing = dict[int, int]
+"""From a predicted label's number to a true one's."""
+ENOUGH_CASES = 20
+ENOUGH_FOR_A_LABEL = 3
+"""On average. Labels with a case or two can be paired to agree by chance alone."""
+MOST_CLASSES_IN_A_HINT = 12
+
+
+def _best_pairing(pairs: Pairs) -> Pairing:
+    """One to one, and first the pairs that most exceed chance. Plain counts would give every label to a large class."""
+    true_sizes = np.bincount(pairs.truth, pairs.counts)[pairs.truth]
+    predicted_sizes = np.bincount(pairs.prediction, pairs.counts)[pairs.prediction]
+    by_chance = true_sizes * predicted_sizes / pairs.counts.sum()
+    excess = (pairs.counts - by_chance) / np.sqrt(true_sizes * predicted_sizes)
+    strongest = np.argsort(-excess, kind="stable")[: 10 * len(pairs.labels)]
+    strongest = strongest[excess[strongest] > 0]
+    pairing: Pairing = {}
+    taken = set()
+    for predicted, true in zip(pairs.prediction[strongest].tolist(), pairs.truth[strongest].tolist(), strict=True):
+        if predicted not in pairing and true not in taken:
+            pairing[predicted] = true
+            taken.add(true)
+    predicted_left = set(np.unique(pairs.prediction).tolist()) - pairing.keys()
+    true_left = set(np.unique(pairs.truth).tolist()) - taken
+    if len(predicted_left) == len(true_left) == 1:
+        pairing[predicted_left.pop()] = true_left.pop()
+    return pairing
+
+
+def _repaired(pairs: Pairs, pairing: Pairing) -> Pairs:
+    lookup = np.array([pairing.get(number, number) for number in range(len(pairs.labels))])
+    return Pairs(pairs.labels, pairs.truth, lookup[pairs.prediction], pairs.counts)
+
+
+def _is_far_better(pairs: Pairs, pairing: Pairing) -> bool:
+    """Judged on the predictions that it changes, so that two swapped classes among ten are seen too."""
+    repaired = _repaired(pairs, pairing)
+    is_moved = repaired.prediction != pairs.prediction
+    moved_labels = len(np.unique(pairs.prediction[is_moved]))
+    counts = pairs.counts * is_moved
+    before = counts[pairs.truth == pairs.prediction].sum()
+    after = counts[repaired.truth == repaired.prediction].sum()
+    if moved_labels < 2 or after < max(ENOUGH_CASES, ENOUGH_FOR_A_LABEL * moved_labels, 3 * before):
+        return False
+    true_shares = np.bincount(pairs.truth, pairs.counts, len(pairs.labels)) / pairs.counts.sum()
+    by_chance = counts @ true_shares[repaired.prediction]
+    return bool(after - by_chance >= 0.5 * (counts.sum() - by_chance))
+
+
+def _do_not_match(true: set[str], predicted: set[str], rules: LabelRules) -> bool:
+    is_usual_pair = len(true | predicted) == 2 and counterpart(min(true)) in predicted
+    are_other_pairs = len(true) == len(predicted) == 2 and true != predicted and not rules.exact
+    return are_other_pairs or (true.isdisjoint(predicted) and not is_usual_pair)
+
+
+def _renames(prediction: LabelColumn, pairs: Pairs, pairing: Pairing) -> dict[str, str]:
+    """From the predictions as they are written, since each label is renamed once."""
+    moves = {pairs.labels[old]: pairs.labels[new] for old, new in pairing.items() if old != new}
+    renames = {clean(text): moves[label] for text, label in prediction.meaning.items() if label in moves}
+    return {old: renames[old] for old in in_order(renames)}
+
+
+def _how_to_match(renames: dict[str, str], right_share: float, true: set[str], plan: ReadPlan) -> str:
+    if not renames:
+        return "Match them up with --rename-prediction OLD=NEW."
+    if not plan.question.is_for_the_input and not true.isdisjoint(renames):
+        pairing = listed(f"{old}={new}" for old, new in renames.items())
+        return f"Rewrite these predictions in the truth's coding: the rows suggest {pairing}."
+    hint = " ".join(flag("rename-prediction", f"{old}={new}") for old, new in renames.items())
+    instead = (
+        ", in place of the pairs given for those labels" if renames.keys() & plan.labels.prediction_renames else ""
+    )
+    return f"If they are two codings, add {hint}{instead}, which makes {right_share:.1%} of them agree."
+
+
+def _how_to_keep(classes: list[str]) -> str:
+    if len(classes) <= MOST_CLASSES_IN_A_HINT and not any("," in label for label in classes):
+        return flag("classes", ",".join(classes))
+    return flag("rename-prediction", f"{classes[0]}={classes[0]}")
+
+
+def _occurring(column: LabelColumn) -> set[str]:
+    return {label for label in column.meaning.values() if label is not None}
+
+
+def check_codings(labels: Labels, plan: ReadPlan) -> None:
+    """Whoever declares the classes, or renames predictions, has said what the coding is."""
+    pairs = labels.pairs
+    if pairs is None or labels.prediction is None or not len(pairs.counts) or plan.labels.classes:
+        return
+    true = _occurring(labels.truth)
+    predicted = _occurring(labels.prediction)
+    pairing = _best_pairing(pairs)
+    both = f"The true labels ({listed(in_order(true), 6)}) and the predicted ones ({listed(in_order(predicted), 6)})"
+    right_share = _repaired(pairs, pairing).agreeing / pairs.counts.sum()
+    advice = _how_to_match(_renames(labels.prediction, pairs, pairing), right_share, true, plan)
+    if _do_not_match(true, predicted, plan.labels):
+        raise ColumnError(
+            f"{both} do not match. {advice} If they really differ, list the classes with --classes; "
+            f"any other answer then counts as wrong. They were read from {listed(plan.roles.label_columns)}."
+        )
+    # A baseline may be as bad as it likes, as long as it uses the truth's labels.
+    is_settled = bool(plan.labels.rename_prediction) if plan.question.is_for_the_input else predicted <= true
+    if not is_settled and _is_far_better(pairs, pairing):
+        raise InputError(
+            f"{both} agree in {pairs.agreeing / pairs.counts.sum():.1%} of the cases, and far more often if paired "
+            f"otherwise. {advice} If the model really is this wrong, add {_how_to_keep(in_order(true | predicted))}."
+        )

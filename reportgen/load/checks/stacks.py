@@ -1,0 +1,133 @@
+"""The same cases once for each value of some column are several models, tunings or conditions."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reportgen.core.data.cases import Coded
+from reportgen.core.data.tally import Codes, Mass, tally
+from reportgen.errors import ColumnError, flag, listed, quoted
+from reportgen.load import cells
+from reportgen.load.checks.stack_suspects import MOST_VALUES, case_column, names_a_run, suspects
+from reportgen.load.meaning.labels.classes import in_order
+from reportgen.load.meaning.splits import split_rows
+from reportgen.load.plan.read_plan import ReadPlan, columns_of
+from reportgen.load.plan.vocabulary import words
+from reportgen.load.scan.rows import Rows, scan_rows
+from reportgen.load.scan.wanted import wanted_by
+from reportgen.load.sources.source import Source
+
+ENOUGH_SHARED = 0.9
+"""A model may have failed on a few of the cases."""
+ENOUGH_CHANGES = 8
+FEWEST_CASES = 4
+
+
+@dataclass(frozen=True)
+class _Table:
+    """The judged rows in the file's order."""
+
+    truth: Codes
+    ids: Codes | None
+    mass: Mass
+    has_order: bool
+
+
+def _scan(source: Source, plan: ReadPlan, columns: list[str], case: str | None) -> Rows:
+    wanted = wanted_by(plan, source, keep_order=True)
+    texts = wanted.texts | dict.fromkeys(columns)
+    wanted = replace(wanted, texts=texts, numbers={}, cells=[case] if case else [])
+    return split_rows(scan_rows(source, wanted, None).rows, plan).held_out
+
+
+def _id_codes(ids: pa.ChunkedArray) -> Codes:
+    codes: Codes = cells.to_numpy(pc.dictionary_encode(ids.combine_chunks(), null_encoding="encode").indices)
+    return codes
+
+
+def _distinct(*columns: Codes) -> int:
+    return tally(columns, Mass(len(columns[0]))).mass.size
+
+
+def _is_irregular(truths: Codes) -> bool:
+    """Sorted or cyclic truths are alike in any balanced groups, such as stratified folds."""
+    changes = np.count_nonzero(truths[1:] != truths[:-1])
+    run = truths.tobytes()
+    is_cyclic = run.find(run[: len(run) // 2], 1) != -1
+    return bool(changes >= max(ENOUGH_CHANGES, len(np.unique(truths)) + 1)) and not is_cyclic
+
+
+def _have_same_ids(values: Codes, value_count: int, ids: Codes, truth: Codes) -> bool:
+    id_count = _distinct(ids)
+    is_shared = _distinct(ids, values) >= ENOUGH_SHARED * id_count * value_count
+    return is_shared and id_count >= FEWEST_CASES and _distinct(ids, truth) == id_count
+
+
+def _have_same_class_sizes(values: Codes, value_count: int, table: _Table) -> bool:
+    sizes = tally([table.truth, values], table.mass)
+    class_count = len(np.unique(sizes.keys[0]))
+    if class_count < 2 or sizes.mass.size != class_count * value_count:
+        return False
+    by_class = sizes.mass.counts.reshape(class_count, value_count)
+    return bool(np.all(by_class == by_class[:, :1]) and by_class[:, 0].sum() >= FEWEST_CASES)
+
+
+def _have_same_run(values: Codes, value_count: int, truth: Codes) -> bool:
+    runs = truth[np.argsort(values, kind="stable")].reshape(value_count, -1)
+    return bool(np.all(runs == runs[0])) and _is_irregular(runs[0])
+
+
+def _is_stacked(name: str, values: Codes, table: _Table) -> bool:
+    value_count = _distinct(values)
+    if not 2 <= value_count <= MOST_VALUES:
+        return False
+    # Each fold may number its own rows from 1.
+    ids = None if "fold" in words(name) else table.ids
+    if ids is not None and _have_same_ids(values, value_count, ids, table.truth):
+        return True
+    if not _have_same_class_sizes(values, value_count, table):
+        return False
+    if table.has_order and _have_same_run(values, value_count, table.truth):
+        return True
+    return names_a_run(name) and (table.ids is None or _distinct(table.ids) < table.mass.size)
+
+
+def _refusal(source: Source, plan: ReadPlan, stacked: dict[str, Coded]) -> ColumnError:
+    """One value of the column with the most values picks one model, unless another column cuts across it."""
+    name = max(stacked, key=lambda name: (_distinct(stacked[name].codes), names_a_run(name)))
+    codes = stacked[name].codes
+    values = in_order(stacked[name].values[code].strip() for code in np.unique(codes))
+    crossing = [other for other, column in stacked.items() if _distinct(codes, column.codes) > len(values)]
+    cause = f"{source.name} holds the same cases once for each value of {quoted(name)} ({listed(values, 6)})"
+    if crossing:
+        cause += f" and of {listed(crossing)}"
+    cause += ", as several models, runs or conditions do."
+    keep_one = "To judge one, keep only its rows in the file."
+    if not plan.question.is_for_the_input:
+        return ColumnError(f"{cause} {keep_one}")
+    if not crossing and plan.roles.split is None:
+        keep_one = (
+            f"To judge one, such as {quoted(values[-1])}, add {flag('split', name)} {flag('held-out', values[-1])}."
+        )
+    return ColumnError(f"{cause} {keep_one} To pool them, with figures for each, add {flag('slice', name)}.")
+
+
+def check_stacks(source: Source, rows: Rows, plan: ReadPlan) -> None:
+    """Whoever names such a column as a slice or as the fold pools its rows knowingly."""
+    named = {*plan.roles.slices, *columns_of(plan.roles.fold)}
+    columns = suspects(source, rows, plan)
+    if named.issuperset(columns):
+        return
+    case = case_column(source, plan)
+    rows = _scan(source, plan, columns, case)
+    table = _Table(
+        truth=rows.texts[plan.roles.truth.column].codes,
+        ids=_id_codes(rows.cells[case]) if case else None,
+        mass=rows.mass,
+        has_order=source.has_rows and not plan.roles.count,
+    )
+    stacked = {name: rows.texts[name] for name in columns if _is_stacked(name, rows.texts[name].codes, table)}
+    if stacked and named.isdisjoint(stacked):
+        raise _refusal(source, plan, stacked)
