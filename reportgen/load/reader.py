@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from reportgen.core.data.cases import Cases
 from reportgen.errors import ColumnError, InputError, listed
 from reportgen.load.checks.checked import checked_answers, checked_release
+from reportgen.load.meaning.one_hot import decode_one_hot
 from reportgen.load.meaning.release import Release, labels_in, read_release
 from reportgen.load.meaning.splits import split_rows
 from reportgen.load.notes import NO_NOTES, note
@@ -113,8 +114,9 @@ def _read(source: Source, request: Request, keep_order: bool, progress: Progress
     columns = _users_columns(plan)
     notes = source.notes + scan.notes + (note("columns", **columns) if columns else NO_NOTES) + plan.roles.notes
     left_out = _added_up(source.left_out, scan.left_out)
-    split = split_rows(scan.rows, plan)
-    del scan  # Where there is a split, this frees the undivided rows.
+    rows, plan = decode_one_hot(scan.rows, plan, request.earlier_task)
+    split = split_rows(rows, plan)
+    del scan, rows  # Where there is a split, this frees the undivided rows.
     release = checked_release(source, split.held_out, plan)
     return Loaded(
         source=source,

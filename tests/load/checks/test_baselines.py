@@ -8,8 +8,8 @@ SHIFT = {"0": "1", "1": "2", "2": "3"}
 
 
 def accuracies(result):
-    change = result.comparison.changes["accuracy"]
-    return change.old.value, result.metrics["accuracy"].value
+    change = result.comparison.metrics["accuracy"]
+    return change.old, change.new
 
 
 @pytest.mark.parametrize("old", ["012", "123"])
