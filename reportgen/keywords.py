@@ -41,7 +41,7 @@ def _mention(message: str, flag: re.Match[str], is_in_a_hint: bool) -> _Mention:
 
 
 def _runs(message: str) -> list[list[_Mention]]:
-    """Flags that stand side by side. Those after the word "add" are a hint."""
+    """Flags that stand side by side. Those after "add" or "use" are a hint."""
     runs: list[list[_Mention]] = []
     place = 0
     while match := _QUOTATION_OR_FLAG.search(message, place):
@@ -51,7 +51,7 @@ def _runs(message: str) -> list[list[_Mention]]:
         if not runs or message[runs[-1][-1].end : match.start()] != " ":
             runs.append([])
         start = runs[-1][0].start if runs[-1] else match.start()
-        runs[-1].append(_mention(message, match, message.endswith(("add ", "Add "), 0, start)))
+        runs[-1].append(_mention(message, match, message.endswith(("add ", "Add ", "use "), 0, start)))
         place = runs[-1][-1].end
     return runs
 
