@@ -94,6 +94,8 @@ class Overall(Frozen, frozen=True):
     """The right answers expected if the same answers were shuffled."""
     unlabelled: Amount = 0
     unanswered: Amount = 0
+    unknown: Amount = 0
+    """With several labels a case: the pairs of a case and a label that have no truth, and so are in no figure."""
 
 
 class Matrix(Frozen, frozen=True):
@@ -365,6 +367,8 @@ class Reading(Frozen, frozen=True):
     duplicate_ids: int = 0
     no_answer: dict[str, int] = {}
     """Judged cases without a valid answer: `blank` ones, and `invalid` ones outside the declared classes."""
+    unknown_cells: int = 0
+    """With several labels a case: the pairs of a judged case and a label that have no truth, without weights."""
 
     @property
     def without_prediction(self) -> int:

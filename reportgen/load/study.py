@@ -111,6 +111,7 @@ def _reading(main: Loaded, last: LastRelease | None, settings: Settings) -> Read
         weighted=release.cases.mass.weighted,
         duplicate_ids=_repeated_ids(main, settings),
         no_answer=release.no_answer,
+        unknown_cells=release.cases.unknown_cells,
     )
 
 

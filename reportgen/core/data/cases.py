@@ -17,6 +17,9 @@ NO_ANSWER = -1
 ENOUGH_SHARED = 0.9
 """Pairing on fewer of this release's cases would judge a different test from the one that the report describes."""
 
+SetKey = tuple[tuple[int, ...], tuple[int, ...]]
+"""The classes that a case has, and those that are unknown for it, each in order."""
+
 
 class Column(Protocol):
     """Users' own cells, which are carried along and never computed on."""
@@ -43,6 +46,17 @@ class LabelSets:
     """The distinct sets of class numbers in a multi-label test. Truth and prediction are codes into it."""
 
     sets: Sequence[tuple[int, ...]]
+    unknown: "LabelSets | None" = None
+    """Under the same codes, the classes of which a truth says nothing. None where every truth is whole."""
+
+    @staticmethod
+    def of(keys: Sequence[SetKey]) -> "LabelSets":
+        unknown = [labels for _, labels in keys]
+        return LabelSets([labels for labels, _ in keys], LabelSets(unknown) if any(unknown) else None)
+
+    def keys(self) -> list[SetKey]:
+        unknown = self.unknown.sets if self.unknown else [()] * len(self.sets)
+        return list(zip(self.sets, unknown, strict=True))
 
     @cached_property
     def sizes(self) -> Codes:
@@ -140,6 +154,20 @@ class Cases:
         matches: Bools = truth == label if self.sets is None else self.sets.holding(label)[truth]
         return matches
 
+    @property
+    def unknown(self) -> LabelSets | None:
+        """By the code of a truth, the classes of which it says nothing."""
+        return self.sets.unknown if self.sets else None
+
+    def known(self, label: int) -> Bools | None:
+        """Whether each row's truth says anything of this class. None where every truth is whole."""
+        return None if self.unknown is None else ~self.unknown.holding(label)[self.truth]
+
+    @property
+    def unknown_cells(self) -> int:
+        """The pairs of a case and a class of which the truth says nothing."""
+        return round(float((self.unknown.sizes[self.truth] * self.mass.counts).sum())) if self.unknown else 0
+
     def class_weights(self) -> Floats:
         """The weight of each class's true cases."""
         truths = tally([self.truth], self.mass)
@@ -197,12 +225,13 @@ class Pair:
 
 def _merged_sets(new: LabelSets, old: LabelSets, new_labels: list[int]) -> tuple[LabelSets, Codes]:
     """The sets of both, and the code among them of each old set."""
-    code_of = {labels: code for code, labels in enumerate(new.sets)}
+    code_of = {key: code for code, key in enumerate(new.keys())}
     codes = []
-    for old_labels in old.sets:
-        labels = tuple(sorted(new_labels[label] for label in old_labels))
-        codes.append(code_of.setdefault(labels, len(code_of)))
-    return LabelSets(list(code_of)), np.array([*codes, NO_ANSWER])
+    old_keys = old.keys()
+    for old_key in old_keys:
+        present, unknown = (tuple(sorted(new_labels[label] for label in labels)) for labels in old_key)
+        codes.append(code_of.setdefault((present, unknown), len(code_of)))
+    return LabelSets.of(list(code_of)), np.array([*codes, NO_ANSWER])
 
 
 @dataclass(frozen=True)

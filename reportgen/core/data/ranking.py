@@ -111,10 +111,16 @@ class Ranking:
     @staticmethod
     def of(cases: Cases, label: int) -> "Ranking":
         assert cases.scores
-        return Ranking(cases.scores.values[cases.scores.of.index(label)], partial(cases.truly, label), cases.mass)
+        scores = cases.scores.values[cases.scores.of.index(label)]
+        return Ranking(scores, partial(cases.truly, label), cases.mass, cases.known(label))
 
-    def __init__(self, scores: Floats, is_positive: Chosen, mass: Mass) -> None:
-        sides = (partial(Sorted, scores, chosen, mass) for chosen in (is_positive, lambda rows: ~is_positive(rows)))
+    def __init__(self, scores: Floats, is_positive: Chosen, mass: Mass, is_known: Bools | None = None) -> None:
+        """A row that is not `is_known` is on neither side."""
+
+        def is_negative(rows: slice) -> Bools:
+            return ~is_positive(rows) if is_known is None else ~is_positive(rows) & is_known[rows]
+
+        sides = (partial(Sorted, scores, chosen, mass) for chosen in (is_positive, is_negative))
         self.positives, self.negatives = in_parallel(mass.size, *sides)
 
     @property

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reportgen.core.data import partial_truths
+from reportgen.core.data.arithmetic import ratio
 from reportgen.core.data.cases import NO_ANSWER, Cases, LabelSets, Pair
 from reportgen.core.data.tally import Bools, Codes, Floats, Mass, tally
 from reportgen.core.data.totals import Totals
@@ -70,7 +72,8 @@ class Table:
 
     @cached_property
     def is_right(self) -> Bools:
-        right: Bools = self.truth == self.prediction
+        """A truth with unknown labels is matched on the rest."""
+        right: Bools = self.truth == self.prediction if self.cases.unknown is None else self.per_cell.wrong == 0
         return right
 
     @cached_property
@@ -109,9 +112,13 @@ class Table:
         right = weights.sum(-1, keepdims=True, where=self.is_right)
         wrong = weights.sum(-1, keepdims=True, where=~self.is_right)
         totals = Totals(tp, fn, fp, right, wrong, self.averaged, self.in_pool)
+        if self._unknown_links:
+            totals = replace(totals, unknown=self._unknown_links.sum_by_class(weights, self.classes))
         if not self.is_unanswered.any():
             return totals
         unanswered = weights * self.is_unanswered
+        if self._unknown_links:
+            totals = replace(totals, unknown_unanswered=self._unknown_links.sum_by_class(unanswered, self.classes))
         by_class = self._links.fn.sum_by_class(unanswered, self.classes)
         return replace(totals, unanswered=unanswered.sum(-1, keepdims=True), own_unanswered=by_class)
 
@@ -133,14 +140,15 @@ class Table:
     def per_cell(self) -> Totals:
         """Multi-label: the numbers of labels found, missed, added and rightly left off, in one case of each cell."""
         tp, fn, fp = (np.bincount(links.cells, minlength=len(self.truth)).astype(float) for links in self._links)
-        tn = np.where(self.is_unanswered, 0.0, self.classes - tp - fn - fp)
-        return replace(Totals.of_class(tp, fn, fp, tn), wrong=self.classes - tp - tn)
+        known = self.classes - self.cases.unknown.sizes[self.truth] if self.cases.unknown else self.classes
+        tn = np.where(self.is_unanswered, 0.0, known - tp - fn - fp)
+        return replace(Totals.of_class(tp, fn, fp, tn), wrong=known - tp - tn)
 
     @cached_property
     def chance(self) -> Totals:
         """The totals expected of the same answers in a random order: a cell holds its row * its column / n."""
         seen = self.totals
-        tp = seen.actual * seen.predicted / seen.total
+        tp = ratio(seen.actual * seen.predicted, seen.known, 0.0)
         right = self._rows_times_columns() / seen.total
         return replace(
             seen,
@@ -149,7 +157,7 @@ class Table:
             fp=np.maximum(seen.predicted - tp, 0),
             right=right,
             wrong=np.maximum(seen.total - right, 0),
-            own_unanswered=seen.actual * seen.unanswered / seen.total,
+            own_unanswered=ratio(seen.actual * (seen.unanswered - seen.unknown_unanswered), seen.known, 0.0),
         )
 
     @cached_property
@@ -157,12 +165,28 @@ class Table:
         """Σw² / Σw: the mean weight of a case, where cases count by their weight."""
         return float(self.mass.squares.sum() / self.mass.weights.sum())
 
+    @property
+    def right_with_commonest_answer(self) -> float:
+        """The weight of the cases that one answer for all would get right."""
+        by_truth = np.bincount(self.truth, self.mass.weights).astype(float)
+        if self.cases.sets and self.cases.unknown:
+            return partial_truths.right_with_best_fixed_answer(self.cases.sets, self.classes, by_truth)
+        return float(by_truth.max())
+
     def _rows_times_columns(self) -> float:
         codes = int(max(self.truth.max(), self.prediction.max())) + 1
         answered = ~self.is_unanswered
         rows = np.bincount(self.truth, self.mass.weights, codes)
         columns = np.bincount(self.prediction[answered], self.mass.weights[answered], codes)
+        if self.cases.sets and self.cases.unknown:
+            return partial_truths.matches_of_all_pairs(
+                self.cases.sets, self.classes, rows.astype(float), columns.astype(float)
+            )
         return float(rows @ columns)
+
+    @cached_property
+    def _unknown_links(self) -> _Links | None:
+        return _Links(*self.cases.unknown.members(self.truth)) if self.cases.unknown else None
 
     @cached_property
     def _in_foreground(self) -> Bools:
@@ -189,11 +213,20 @@ class Table:
         given_keys = given_cells * self.classes + given_labels
         is_hit = np.isin(true_keys, given_keys, assume_unique=True)
         is_added = ~np.isin(given_keys, true_keys, assume_unique=True)
+        if sets.unknown:
+            unknown_cells, unknown_labels = sets.unknown.members(self.truth)
+            is_added &= ~np.isin(given_keys, unknown_cells * self.classes + unknown_labels, assume_unique=True)
         return _LinksByKind(
             tp=_Links(true_cells[is_hit], true_labels[is_hit]),
             fn=_Links(true_cells[~is_hit], true_labels[~is_hit]),
             fp=_Links(given_cells[is_added], given_labels[is_added]),
         )
+
+
+def wrong_rows(cases: Cases) -> Bools:
+    """Whether each row's answer is wrong."""
+    assert cases.prediction is not None
+    return ~Table(cases, cases.truth, cases.prediction, cases.mass).is_right
 
 
 class TablePair(NamedTuple):

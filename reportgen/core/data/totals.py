@@ -9,7 +9,7 @@ import numpy as np
 
 from reportgen.core.data.tally import Bools, Floats
 
-_PER_CLASS = ("tp", "fn", "fp", "own_unanswered")
+_PER_CLASS = ("tp", "fn", "fp", "own_unanswered", "unknown", "unknown_unanswered")
 _SUMS = (*_PER_CLASS, "right", "wrong", "unanswered")
 
 
@@ -39,6 +39,10 @@ class Totals:
     """All the cases without an answer."""
     own_unanswered: Floats | float = 0.0
     """Those of each class."""
+    unknown: Floats | float = 0.0
+    """The cases whose truth says nothing of each class. They are in none of its other sums."""
+    unknown_unanswered: Floats | float = 0.0
+    """Those among them without an answer."""
 
     @staticmethod
     def of_class(tp: Floats, fn: Floats, fp: Floats, tn: Floats) -> "Totals":
@@ -54,6 +58,11 @@ class Totals:
     def total(self) -> Floats:
         return self.right + self.wrong
 
+    @property
+    def known(self) -> Floats:
+        """The cases that each class is judged on."""
+        return self._less(self.total, self.unknown)
+
     @cached_property
     def actual(self) -> Floats:
         return self.tp + self.fn
@@ -65,7 +74,7 @@ class Totals:
     @cached_property
     def unclaimed(self) -> Floats:
         """Cases of other classes that were not given this one: tn, and those without an answer."""
-        return self._without_dust(self.total - self.actual - self.fp)
+        return self._without_dust(self.known - self.actual - self.fp)
 
     @cached_property
     def tn(self) -> Floats:
@@ -75,7 +84,7 @@ class Totals:
     def others_unanswered(self) -> Floats | float:
         if not np.any(self.unanswered):
             return 0.0
-        return self._without_dust(np.subtract(self.unanswered, self.own_unanswered))
+        return self._without_dust(np.subtract(self.unanswered, self.own_unanswered) - self.unknown_unanswered)
 
     @property
     def answered(self) -> Floats:

@@ -52,4 +52,5 @@ def overall(table: Table) -> Overall:
         lucky=float(table.chance.right[0]),
         unlabelled=amount(unlabelled),
         unanswered=amount(np.sum(table.totals.unanswered)),
+        unknown=amount(np.sum(table.totals.unknown)),
     )

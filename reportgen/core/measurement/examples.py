@@ -3,6 +3,7 @@
 import numpy as np
 
 from reportgen.core.data.cases import NO_ANSWER, Cases
+from reportgen.core.data.table import wrong_rows
 from reportgen.core.data.tally import Codes, Floats
 from reportgen.core.result import Example
 
@@ -14,7 +15,7 @@ def examples(cases: Cases, asked_for: int | None) -> list[Example]:
     number = USUAL_NUMBER if asked_for is None else asked_for
     if not number or cases.prediction is None or not cases.shown:
         return []
-    wrong = cases.take(np.flatnonzero(cases.truth != cases.prediction))
+    wrong = cases.take(np.flatnonzero(wrong_rows(cases)))
     answers = wrong.prediction
     assert answers is not None
     stated = np.where(answers == NO_ANSWER, np.nan, _stated_scores(wrong, answers))
@@ -44,7 +45,10 @@ def _stated_scores(wrong: Cases, answers: Codes) -> Floats:
     if wrong.task.is_yes_or_no:
         return np.asarray(scores.values[0])
     if wrong.sets:
-        return np.asarray(np.abs(scores.values - [wrong.truly(label) for label in scores.of]).max(0))
+        errors = np.abs(scores.values - [wrong.truly(label) for label in scores.of])
+        if wrong.unknown:
+            errors *= np.array([wrong.known(label) for label in scores.of])
+        return np.asarray(errors.max(0))
     place_of_class = np.zeros(len(wrong.classes), np.intp)
     place_of_class[list(scores.of)] = range(len(scores.of))
     return scores.values[place_of_class[answers], np.arange(wrong.mass.size)]

@@ -64,13 +64,15 @@ def label_pairs(table: Table | None) -> list[LabelPair]:
     if table is None or table.cases.sets is None:
         return []
     sets = table.cases.sets.sets
+    unknown = table.cases.unknown
     names = table.cases.classes
     cells = np.flatnonzero((table.per_cell.wrong >= 2) & ~table.is_unanswered)
     weights: defaultdict[PairKind, Counter[tuple[int, ...]]] = defaultdict(Counter)
     for truth, answer, weight in zip(
         table.truth[cells].tolist(), table.prediction[cells].tolist(), table.mass.weights[cells].tolist(), strict=True
     ):
-        for kind, pairs in _wrong_pairs(set(sets[truth]), set(sets[answer])).items():
+        given = set(sets[answer]).difference(unknown.sets[truth] if unknown else ())
+        for kind, pairs in _wrong_pairs(set(sets[truth]), given).items():
             counter = weights[kind]
             for pair in pairs:
                 counter[pair] += weight

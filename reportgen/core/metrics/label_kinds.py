@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.core.data.arithmetic import ratio
 from reportgen.core.data.table import Table
-from reportgen.core.data.tally import Floats
+from reportgen.core.data.tally import Floats, Mass
 from reportgen.core.data.totals import Totals
 from reportgen.core.metrics.definition import PERCENTAGE, Metric, Unit
 from reportgen.core.tasks.task import Family
@@ -52,8 +52,7 @@ class Share(Metric):
         if self.counts_unanswered:
             return np.full(1, np.nan)
         if self.is_share_right:
-            commonest = float(np.bincount(table.truth, table.mass.weights).max())
-            return np.minimum(commonest / table.totals.total, 1.0)
+            return np.minimum(table.right_with_commonest_answer / table.totals.total, 1.0)
         return self.compute(table.chance)
 
 
@@ -105,6 +104,15 @@ class OfLabelSets(Metric):
     no_skill: Callable[[Table], float] | None = None
     reachable: Callable[[Sequence[Table]], float] | None = None
     """The most that one case could plausibly get, where that is far under `most`. Needed if `most` is infinite."""
+    weighs_by_known_labels: bool = False
+    """It is a share of all the decisions, so a case counts for as many as its truth can judge."""
+
+    def case_mass(self, table: Table) -> Mass:
+        mass = table.mass
+        if not self.weighs_by_known_labels or table.cases.unknown is None:
+            return mass
+        known = table.per_cell.total / table.classes
+        return Mass(mass.size, mass.count, mass.weights * known, mass.squares * known**2)
 
     def case_values(self, table: Table) -> Floats:
         """For one case of each cell."""

@@ -45,7 +45,10 @@ def _kappa(totals: Totals) -> Floats:
 
 
 def _hamming_loss_of_commonest_answers(table: Table) -> float:
-    shares = table.totals.actual / table.totals.total
+    totals = table.totals
+    if table.cases.unknown:
+        return float(np.minimum(totals.actual, totals.known - totals.actual).sum() / totals.known.sum())
+    shares = totals.actual / totals.total
     return float(np.minimum(shares, 1 - shares).mean())
 
 
@@ -54,7 +57,7 @@ def _worst_hamming_loss(tables: Sequence[Table]) -> float:
     if any(table.is_unanswered.any() for table in tables):
         return 1.0
     largest_set = max(float(max(table.per_cell.actual.max(), table.per_cell.predicted.max(), 1)) for table in tables)
-    return min(1.0, 2 * largest_set / tables[0].classes)
+    return min(1.0, 2 * largest_set / float(tables[0].per_cell.total.min()))
 
 
 BALANCED_ACCURACY = OfTotals(
@@ -126,6 +129,7 @@ HAMMING_LOSS = OfLabelSets(
     higher_is_better=False,
     aliases=("hamming",),
     no_skill=_hamming_loss_of_commonest_answers,
+    weighs_by_known_labels=True,
     reachable=_worst_hamming_loss,
     withholding="hurts",
 )

@@ -108,11 +108,16 @@ def confusions(result: Evaluation) -> list[Confusion]:
     return [Confusion(truth, answer, cases) for truth, answer, cases in cells if answer is not None and answer != truth]
 
 
+def decisions_judged(result: Evaluation, overall: Overall) -> float:
+    """One for each label of each case, where the truth is known."""
+    return overall.total * len(result.classes) - overall.unknown
+
+
 def label_decisions(result: Evaluation, overall: Overall) -> Counts:
     """The yes or no to each label for each case, pooled as if they were one question."""
     unanswered = sum(counts.unanswered for counts in result.counts.values())
     others_unanswered = sum(counts.others_unanswered for counts in result.counts.values())
-    absent = overall.total * len(result.classes) - overall.tp - overall.fn
+    absent = decisions_judged(result, overall) - overall.tp - overall.fn
     left_off = absent - overall.fp - others_unanswered
     return Counts(overall.tp, overall.fn, overall.fp, left_off, result.cases, unanswered, others_unanswered)
 

@@ -64,7 +64,9 @@ def _label_sets(context: Context, say: Phrasebook, overall: Overall) -> list[Blo
     result = context.result
     labels = len(result.classes)
     blocks: list[Block] = [
-        Paragraph(say("label_sets", overall=overall, labels=labels, decisions=overall.total * labels)),
+        Paragraph(
+            say("label_sets", overall=overall, labels=labels, decisions=judgements.decisions_judged(result, overall))
+        ),
         _boxes(say, judgements.label_decisions(result, overall), bool(overall.unanswered)),
     ]
     if result.label_pairs:

@@ -109,7 +109,7 @@ def _of_answers(result: Evaluation, overall: Overall) -> Facts:
         "unanswered": overall.unanswered,
         "unlabelled": overall.unlabelled,
         "true_labels": overall.tp + overall.fn,
-        "decisions": overall.total * len(result.classes),
+        "decisions": judgements.decisions_judged(result, overall),
         "wrong_decisions": decisions.fn + decisions.fp + decisions.others_unanswered,
         "micro_is_accuracy": judgements.micro_averages_equal_accuracy(result, overall),
     }

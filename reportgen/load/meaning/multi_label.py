@@ -1,6 +1,6 @@
 """Rows with a set of labels each, as Cases."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reportgen.core.data.cases import Cases, Scores
 from reportgen.core.tasks.task import MULTILABEL
@@ -39,9 +39,9 @@ def _read_lists(rows: Rows, plan: ReadPlan) -> _LabelLists:
     columns = [ListColumn.of(rows.texts[name], plan.labels.separator) for name in plan.roles.label_columns]
     indicated = _indicator_labels(plan.roles.indicators)
     if not indicated:
-        indicated = labels_of_marks(columns, plan.labels.declared)
+        indicated = labels_of_marks(columns, plan.labels)
         if indicated:
-            columns = [column.as_marked(indicated) for column in columns]
+            columns = [column.as_marked(indicated, plan.labels.absent) for column in columns]
         elif len(columns) == 2:
             refuse_sequences(*columns)
     return _LabelLists(columns[0], columns[1] if len(columns) == 2 else None, indicated)
@@ -50,7 +50,9 @@ def _read_lists(rows: Rows, plan: ReadPlan) -> _LabelLists:
 def _meanings(lists: _LabelLists, plan: ReadPlan) -> Meanings:
     true_texts = {*lists.truth.distinct_items(), *lists.indicated}
     predicted_texts = lists.prediction.distinct_items() if lists.prediction else set()
-    return find_meanings(true_texts, predicted_texts, plan)
+    # Among indicators, a missing value is a cell's mark, such as 0, and not the label at that position.
+    missing = tuple(text for text in plan.labels.missing if text not in lists.indicated)
+    return find_meanings(true_texts, predicted_texts, replace(plan, labels=replace(plan.labels, missing=missing)))
 
 
 def _place_scores(plan: ReadPlan, meanings: Meanings, indicated: list[str]) -> Placed:
@@ -100,11 +102,11 @@ def multi_label_cases(rows: Rows, plan: ReadPlan) -> tuple[Cases, Notes]:
 
     # A list has a way of its own to say "no labels". Labels with a separator have only the blank.
     numbering = SetNumbering(classes, blank_is_empty=bool(plan.labels.separator))
-    truth = numbering.of_column(lists.truth, meanings.truth)
+    truth = numbering.of_truth(lists.truth, meanings.truth)
     told_threshold = plan.question.threshold
     if lists.prediction:
         threshold = None
-        prediction = numbering.of_column(lists.prediction, meanings.prediction)
+        prediction = numbering.of_prediction(lists.prediction, meanings.prediction)
         cut_notes = kept_note(told_threshold)
     else:
         scores, threshold = _scores_to_cut(scores, told_threshold)

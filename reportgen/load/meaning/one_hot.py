@@ -17,8 +17,8 @@ SAMPLE_ROWS = 100_000
 
 def _label_lists(texts: Coded, plan: ReadPlan) -> ListColumn:
     column = ListColumn.of(texts, None)
-    positions = labels_of_marks([column], plan.labels.declared)
-    return column.as_marked(positions) if positions else column
+    positions = labels_of_marks([column], plan.labels)
+    return column.as_marked(positions, plan.labels.absent) if positions else column
 
 
 def _label_counts(column: ListColumn) -> set[int]:
@@ -65,7 +65,7 @@ def decode_one_hot(rows: Rows, plan: ReadPlan, earlier_task: Task | None) -> tup
         return rows, plan
     roles = plan.roles
     truth = _label_lists(rows.texts[roles.truth.column], plan)
-    if _label_counts(truth) != {1}:
+    if _label_counts(truth) != {1} or any(truth.unknown):
         return rows, plan
     releases = [roles.answers, roles.baseline] if roles.baseline else [roles.answers]
     predictions = columns_of(*(answers.prediction for answers in releases))

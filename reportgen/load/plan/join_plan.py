@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 
 from reportgen.errors import InputError, listed
 from reportgen.load.plan.join_keys import JoinKey
+from reportgen.load.plan.marks import are_marks
 from reportgen.load.plan.read_plan import Evidence
 from reportgen.load.plan.request import Request
 from reportgen.load.plan.roles.label_columns import truth_by_name
-from reportgen.load.plan.samples import has_fractions, is_indicator, is_numeric
+from reportgen.load.plan.samples import has_fractions, is_numeric
 from reportgen.load.plan.vocabulary import affixed, is_index, role_of
 from reportgen.load.sources.source import Source
 from reportgen.settings import NONE
@@ -31,13 +32,13 @@ def _data_columns(source: Source, key: str | None) -> list[str]:
     return [column for column in source.sample if column != key and not is_index(column)] or list(source.sample)
 
 
-def _indicator_columns(answers: Source, truths: Source, candidates: list[str]) -> dict[str, str]:
+def _indicator_columns(answers: Source, truths: Source, candidates: list[str], request: Request) -> dict[str, str]:
     """Those for a label that some column of the predictions names too."""
     answer_stems = {reading.stem for column in answers.sample for reading in affixed(column)}
     columns = {}
     for column in candidates:
         labels = [reading.stem for reading in affixed(column) if reading.stem in answer_stems]
-        if labels and is_indicator(truths, column):
+        if labels and are_marks(truths.sample[column], request.labels.absent):
             columns[column] = f"true_{labels[0]}"
     return columns
 
@@ -61,7 +62,9 @@ def _truth_columns(answers: Source, truths: Source, key: JoinKey | None, request
     free = _data_columns(truths, key.in_truths if key else None)
     named_like_truth = sum(role_of(column) in ("truth", "label") for column in free)
     if request.truth is None and named_like_truth != 1:
-        indicators = _indicator_columns(answers, truths, [column for column in free if column not in request.slices])
+        indicators = _indicator_columns(
+            answers, truths, [column for column in free if column not in request.slices], request
+        )
         if len(indicators) > 1:
             return indicators
     column = _truth_column(answers, truths, free, request)

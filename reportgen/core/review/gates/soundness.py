@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from reportgen.core.result import Comparison, Reading
-from reportgen.core.review.allowances import beyond_allowance, too_many_unlabelled
+from reportgen.core.review.allowances import beyond_allowance, too_many_unknown_cells, too_many_unlabelled
 from reportgen.core.review.gates.evidence import GateEvidence
 from reportgen.core.review.rules import Rule
 from reportgen.settings import Settings
@@ -29,6 +29,13 @@ def first_flaw(rule: Rule, evidence: GateEvidence, settings: Settings) -> Flaw |
 
 def missing_truths(rule: Rule, evidence: GateEvidence, settings: Settings) -> int | None:
     return too_many_unlabelled(evidence.figures.cases, evidence.question.reading, settings.max_unlabelled) or None
+
+
+def unknown_truths(rule: Rule, evidence: GateEvidence, settings: Settings) -> int | None:
+    """Counts cells of the truth, not cases."""
+    figures = evidence.figures
+    reading = evidence.question.reading
+    return too_many_unknown_cells(figures.cases, len(figures.counts), reading, settings.max_unlabelled) or None
 
 
 def _left_out_unanswered(reading: Reading) -> int:
@@ -104,6 +111,7 @@ def baseline_blanks(rule: Rule, evidence: GateEvidence, comparison: Comparison, 
 
 OF_THE_TEST: tuple[Callable[[Rule, GateEvidence, Settings], int | None], ...] = (
     missing_truths,
+    unknown_truths,
     missing_predictions,
     invalid_answers,
     few_cases,

@@ -15,6 +15,7 @@ from scipy import special
 
 from reportgen.core.data.arithmetic import ratio
 from reportgen.core.data.cases import Cases, Coded
+from reportgen.core.data.table import wrong_rows
 from reportgen.core.data.tally import Bools, Codes, Floats, Mass, tally
 from reportgen.core.uncertainty.interface import Excess, GroupTests, MistakeKind
 from reportgen.core.uncertainty.intervals import SEED
@@ -32,7 +33,7 @@ class MistakeCells(GroupTests):
 
     @staticmethod
     def of(cases: Cases) -> "MistakeCells":
-        is_wrong = (cases.truth != cases.prediction).astype(np.int8)
+        is_wrong = wrong_rows(cases).astype(np.int8)
         cells = tally([cases.truth, is_wrong, *(column.codes for column in cases.slices.values())], cases.mass)
         truth, is_wrong, *columns = cells.keys
         return MistakeCells(cases, truth, is_wrong, dict(zip(cases.slices, columns, strict=True)), cells.mass)

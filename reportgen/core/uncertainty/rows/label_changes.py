@@ -93,7 +93,7 @@ class LabelChanges:
         return self._drawn(metric)
 
     def _of_means(self, metric: OfLabelSets) -> Change:
-        mass = self.tables.new.mass
+        mass = metric.case_mass(self.tables.new)
         new_values, old_values = (metric.case_values(table) for table in self.tables)
         new, old = Moments.of(new_values, mass).mean, Moments.of(old_values, mass).mean
         return mean_change(metric, new, old, Moments.of(new_values - old_values, mass), metric.ceiling(self.tables))

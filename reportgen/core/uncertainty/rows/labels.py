@@ -102,7 +102,7 @@ class LabelIntervals:
         return _estimates(metric, metric.compute(self.table.totals), low, high, no_skill)
 
     def _mean_over_cases(self, metric: OfLabelSets) -> Estimate:
-        moments = Moments.of(metric.case_values(self.table), self.table.mass)
+        moments = Moments.of(metric.case_values(self.table), metric.case_mass(self.table))
         no_skill = metric.no_skill(self.table) if metric.no_skill else None
         return mean_estimate(moments, metric.least, metric.ceiling([self.table]), no_skill)
 

@@ -45,7 +45,7 @@ def _of_many_classes(cases: Cases, metrics: Sequence[OfRanking]) -> ScoreEstimat
     # Classes share their cases, so the variance of the mean AUC comes from each row's summed influence.
     influences = np.zeros(cases.mass.size)
     for label, scores in zip(cases.scores.of, cases.scores.values, strict=True):
-        ranking = Ranking(scores, partial(cases.truly, label), cases.mass)
+        ranking = Ranking(scores, partial(cases.truly, label), cases.mass, cases.known(label))
         ranked = _ranked(ranking, metrics)
         per_class[cases.classes[label]] = _class_estimates(ranked, metrics)
         if ranked and label != cases.background:
@@ -66,7 +66,9 @@ def _influence(cases: Cases, scores: Floats, label: int, ranking: Ranking, auc: 
     """What a unit of weight on each row adds to the class's AUC: (its placement - AUC) / the weight of its side."""
     truly = cases.truly(label)
     side_weights = np.where(truly, ranking.positives.weight, ranking.negatives.weight)
-    return np.asarray((ranking.placements(scores, truly) - auc) / side_weights)
+    influences: Floats = (ranking.placements(scores, truly) - auc) / side_weights
+    known = cases.known(label)
+    return influences if known is None else influences * known
 
 
 def _no_skill(metric: OfRanking, base_rate: float) -> float | None:

@@ -78,7 +78,7 @@ def _auc_changes(pair: Pair, metrics: Sequence[Metric]) -> Changes:
 def _placements(cases: Cases, label: int, truly: Bools) -> Floats:
     assert cases.scores
     scores = cases.scores.values[cases.scores.of.index(label)]
-    return Ranking(scores, truly.__getitem__, cases.mass).placements(scores, truly)
+    return Ranking(scores, truly.__getitem__, cases.mass, cases.known(label)).placements(scores, truly)
 
 
 def _paired_auc(pair: Pair) -> _PairedAuc | None:
@@ -92,10 +92,12 @@ def _paired_auc(pair: Pair) -> _PairedAuc | None:
     aucs, sizes = [], []
     for label in pair.new.scores.of:
         truly = pair.new.truly(label)
-        if truly.all() or not truly.any() or label == pair.new.background:
+        known = pair.new.known(label)
+        truly_not = ~truly if known is None else ~truly & known
+        if not truly_not.any() or not truly.any() or label == pair.new.background:
             continue
         new, old = _placements(pair.new, label, truly), _placements(pair.old, label, truly)
-        for side in (truly, ~truly):
+        for side in (truly, truly_not):
             moves = new[side] - old[side]
             moments = Moments.of(moves, mass.take(side))
             unbiased = math.sqrt(moments.effective_size / max(moments.effective_size - 1, 1))

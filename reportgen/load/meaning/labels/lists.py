@@ -2,9 +2,8 @@
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
 
 import numpy as np
 
@@ -12,10 +11,13 @@ from reportgen.core.data.cases import Coded
 from reportgen.core.data.tally import Codes
 from reportgen.errors import InputError, quoted
 from reportgen.load.cells import LIST_MARK
-from reportgen.load.texts import PRINTED_LIST, are_yes_or_no, clean, yes_or_no
+from reportgen.load.plan.marks import Mark, MarkCoding, are_marks
+from reportgen.load.plan.read_plan import LabelRules
+from reportgen.load.scan.indicators import UNKNOWN_MARK
+from reportgen.load.texts import PRINTED_LIST
 
 _ITEM = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,\s][^,]*""")
-_BARE_ITEMS = re.compile(r"(?:[\d\s,.]|True|False)*")
+_BARE_ITEMS = re.compile(r"(?:[\d\s,.]|[-+]1|True|False|nan)*")
 _BLANK_CELL = [""]
 
 
@@ -41,7 +43,7 @@ def _printed_items(inside: str, text: str) -> list[str]:
 def items(text: str, separator: str | None) -> list[str]:
     """The labels in a cell: a real list, a list as JSON, Python or numpy print it, or labels with a separator."""
     if text.startswith(LIST_MARK):
-        return text[1:].split(LIST_MARK)
+        return text[1:].partition(UNKNOWN_MARK)[0].split(LIST_MARK)
     printed = PRINTED_LIST.fullmatch(text.strip())
     if printed:
         return _printed_items("".join(printed.groups("")), text)
@@ -52,15 +54,24 @@ def items(text: str, separator: str | None) -> list[str]:
     return [text]
 
 
+def _unknown_items(text: str) -> list[str]:
+    unknown = text.partition(UNKNOWN_MARK)[2] if text.startswith(LIST_MARK) else ""
+    return unknown.split(LIST_MARK) if unknown else []
+
+
 @dataclass(frozen=True)
 class ListColumn:
     texts: Coded
     lists: list[list[str]]
     """The items in each distinct text."""
+    unknown: list[list[str]]
+    """The labels of which each distinct text says that they are unknown."""
 
     @staticmethod
     def of(texts: Coded, separator: str | None) -> "ListColumn":
-        return ListColumn(texts, [items(text, separator) for text in texts.values])
+        return ListColumn(
+            texts, [items(text, separator) for text in texts.values], list(map(_unknown_items, texts.values))
+        )
 
     def distinct_items(self) -> set[str]:
         return set().union(*self.lists)
@@ -69,26 +80,28 @@ class ListColumn:
         lengths: Codes = np.array(list(map(len, self.lists)))[self.texts.codes]
         return lengths
 
-    def as_marked(self, labels: list[str]) -> "ListColumn":
+    def as_marked(self, labels: list[str], missing: Collection[str]) -> "ListColumn":
         """Cells such as [0, 1, 1], as the labels that they mark."""
+        coding = MarkCoding.of((text for cell in self.lists for text in cell), missing)
+        marks = {text: coding.mark(text) for text in self.distinct_items()}
 
-        def marked(marks: list[str]) -> list[str]:
-            return list(compress(labels, (yes_or_no(clean(mark)) for mark in marks)))
+        def marked(cell: list[str], wanted: Mark) -> list[str]:
+            return [label for label, text in zip(labels, cell, strict=True) if marks[text] is wanted]
 
-        return replace(self, lists=[marks if marks == _BLANK_CELL else marked(marks) for marks in self.lists])
+        return replace(
+            self,
+            lists=[cell if cell == _BLANK_CELL else marked(cell, Mark.PRESENT) for cell in self.lists],
+            unknown=[[] if cell == _BLANK_CELL else marked(cell, Mark.UNKNOWN) for cell in self.lists],
+        )
 
 
-def _are_marks(cell: list[str], size: int) -> bool:
-    return len(cell) == size and are_yes_or_no(map(clean, cell))
-
-
-def labels_of_marks(columns: Sequence[ListColumn], declared: list[str]) -> list[str]:
+def labels_of_marks(columns: Sequence[ListColumn], rules: LabelRules) -> list[str]:
     """Where every cell is a list such as [0, 1, 1], the label of each position. Otherwise empty."""
     filled = [cell for column in columns for cell in column.lists if cell != _BLANK_CELL]
     size = len(filled[0]) if filled else 0
-    if size < 2 or not all(_are_marks(cell, size) for cell in filled):
+    if size < 2 or any(len(cell) != size for cell in filled) or not are_marks(set().union(*filled), rules.absent):
         return []
-    labels = declared or list(map(str, range(size)))
+    labels = rules.declared or list(map(str, range(size)))
     if len(labels) != size:
         raise InputError(f"The cells hold {size} indicators each, and --classes lists {len(labels)}.")
     return labels

@@ -1,8 +1,11 @@
 """Numbers the distinct sets of labels, so that a case with several labels is one code like any other."""
 
+from collections.abc import Collection
+from dataclasses import replace
+
 import numpy as np
 
-from reportgen.core.data.cases import LabelSets, Scores, reaches
+from reportgen.core.data.cases import LabelSets, Scores, SetKey, reaches
 from reportgen.core.data.tally import Codes, chunks, recode
 from reportgen.load.cells import LIST_MARK
 from reportgen.load.meaning.labels.classes import BLANK, INVALID, class_numbers
@@ -17,24 +20,35 @@ class SetNumbering:
     def __init__(self, classes: list[str], blank_is_empty: bool) -> None:
         self._class_numbers = class_numbers(classes)
         self._blank_is_empty = blank_is_empty
-        self._codes: dict[tuple[int, ...], int] = {}
+        self._codes: dict[SetKey, int] = {}
 
-    def _code_of_set(self, members: set[int]) -> int:
-        return self._codes.setdefault(tuple(sorted(members)), len(self._codes))
+    def _code_of_set(self, members: Collection[int], unknown: Collection[int] = ()) -> int:
+        return self._codes.setdefault((tuple(sorted(members)), tuple(sorted(unknown))), len(self._codes))
 
-    def _code_of_cell(self, text: str, items: list[str], meaning: Meaning) -> int:
+    def _numbers(self, items: list[str], meaning: Meaning) -> set[int]:
+        labels = (meaning[item] for item in items)
+        return {self._class_numbers[label] for label in labels if label is not None}
+
+    def _code_of_cell(self, text: str, items: list[str], unknown: list[str], meaning: Meaning) -> int:
         is_missing = text in meaning and meaning[text] is None and not text.startswith(LIST_MARK)
         if is_missing and not self._blank_is_empty:
             return BLANK
         if not all(item in meaning for item in items):
             return INVALID
-        labels = (meaning[item] for item in items)
-        return self._code_of_set({self._class_numbers[label] for label in labels if label is not None})
+        members = self._numbers(items, meaning)
+        unknown_classes = self._numbers(unknown, meaning) - members
+        return (
+            BLANK if len(unknown_classes) == len(self._class_numbers) else self._code_of_set(members, unknown_classes)
+        )
 
-    def of_column(self, column: ListColumn, meaning: Meaning) -> Codes:
-        cells = zip(column.texts.values, column.lists, strict=True)
-        lookup = np.array([self._code_of_cell(text, items, meaning) for text, items in cells], np.int32)
+    def of_truth(self, column: ListColumn, meaning: Meaning) -> Codes:
+        cells = zip(column.texts.values, column.lists, column.unknown, strict=True)
+        lookup = np.array([self._code_of_cell(*cell, meaning) for cell in cells], np.int32)
         return recode(column.texts.codes, lookup)
+
+    def of_prediction(self, column: ListColumn, meaning: Meaning) -> Codes:
+        """A label that the model says nothing of is one that it did not give."""
+        return self.of_truth(replace(column, unknown=[[]] * len(column.lists)), meaning)
 
     def of_scores(self, scores: Scores, threshold: float) -> Codes:
         """The set of labels whose scores reach the threshold."""
@@ -52,5 +66,5 @@ class SetNumbering:
         ordered = sorted(self._codes)
         # The two negative codes index from the end, and so stay as they are.
         lookup = np.array([*range(len(ordered)), INVALID, BLANK], np.int32)
-        lookup[[self._codes[members] for members in ordered]] = np.arange(len(ordered))
-        return LabelSets(ordered), lookup
+        lookup[[self._codes[key] for key in ordered]] = np.arange(len(ordered))
+        return LabelSets.of(ordered), lookup
