@@ -106,21 +106,28 @@ def bare_matrix(grid: Grid, request: Request) -> Matrix | None:
     return None if labels is None else Matrix(labels, labels, body)
 
 
+def _without_numbering(grid: Grid) -> Grid:
+    is_numbered = [row[0] for row in grid] == ["", *_numbered(len(grid) - 1)]
+    return [row[1:] for row in grid] if is_numbered else grid
+
+
+def _are_classes_then_remarks(labels: list[str], remarks: list[str]) -> bool:
+    are_classes = len(labels) > 1 and all(labels) and not any(map(role_of, labels))
+    return are_classes and bool(remarks) and all(map(is_named_as_remark, remarks))
+
+
 def _without_row_labels(grid: Grid) -> Matrix | None:
     """As H2O saves more than two classes: their columns, then Error and Rate, above a row of totals with no name."""
-    header, *body = grid
-    if not body or not all(len(row) == len(header) for row in body):
+    if len(set(map(len, grid))) > 1:
         return None
-    is_numbered = not header[0] and [row[0] for row in body] == _numbered(len(body))
-    start = 1 if is_numbered else 0
-    stop = start + len(body) - 1
-    labels = [clean(label) for label in header[start:stop]]
-    remarks = header[stop:]
-    if len(labels) < 2 or not all(labels) or not remarks or not all(map(is_named_as_remark, remarks)):
+    header, *body = _without_numbering(grid)
+    size = len(body) - 1
+    labels = list(map(clean, header[:size]))
+    if size < 2 or not _are_classes_then_remarks(labels, header[size:]):
         return None
-    counts = [row[start:stop] for row in body]
+    counts = [row[:size] for row in body]
     has_totals = all(adds_up(list(column)) for column in zip(*counts, strict=True))
-    return Matrix(labels, labels, counts[:-1]) if has_totals and not any(map(role_of, labels)) else None
+    return Matrix(labels, labels, counts[:-1]) if has_totals else None
 
 
 def _could_be_caption(row: list[str]) -> bool:

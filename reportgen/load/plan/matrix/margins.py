@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 
 from reportgen.load.plan.matrix.axes import Grid, axis_of
 from reportgen.load.plan.vocabulary import words
@@ -63,17 +64,24 @@ def _restates_errors(block: Matrix) -> bool:
     return True
 
 
+def _is_class_or_margin(heading: str, block: Matrix, classes: list[str]) -> bool:
+    return is_margin(heading) or heading in block.row_labels[:-1] or axis_of([heading]).labels[0] in classes
+
+
+def _counts_cases(cell: str) -> bool:
+    """A 0 or a 1 could be a rate."""
+    return _is_count(cell) and _amount(cell) > 1
+
+
 def _ends_in_remark(block: Matrix) -> bool:
     """A class that only the model gave also has a column and no row, but it holds counts."""
     heading = block.column_labels[-1]
-    classes = axis_of([label for label in block.row_labels if not is_margin(label)]).labels
-    if len(block.column_labels) <= 2 or is_margin(heading) or axis_of([heading]).labels[0] in classes:
-        return False
-    if heading in block.row_labels[:-1]:
+    classes = axis_of(list(filterfalse(is_margin, block.row_labels))).labels
+    if len(block.column_labels) <= 2 or _is_class_or_margin(heading, block, classes):
         return False
     cells = [row[-1] for row in block.cells]
     if not all(map(_is_count, cells)):
-        return is_named_as_remark(heading) or not any(_is_count(cell) and _amount(cell) > 1 for cell in cells)
+        return is_named_as_remark(heading) or not any(map(_counts_cases, cells))
     if heading.casefold() in ERROR_WORDS:
         return _restates_errors(block)
     return is_named_as_remark(heading) and len(block.column_labels) > len(classes)

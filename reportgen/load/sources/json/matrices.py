@@ -18,6 +18,14 @@ def _holds_counts(square: list[list[float]]) -> bool:
     return all(cell % 1 == 0 for row in square for cell in row)
 
 
+def _of_counts(squares: dict[str, list[list[float]]]) -> list[list[float]]:
+    """A file often holds the same matrix as rates too."""
+    keys = [key for key, square in squares.items() if _holds_counts(square)] or list(squares)[:1]
+    if len(keys) > 1:
+        raise ValueError(f"it holds several matrices ({', '.join(keys)}). Keep one")
+    return squares[keys[0]]
+
+
 def _labels(document: dict[str, Any], size: int) -> list[Any] | None:
     """Names are preferred to numbers, where there are both."""
     lists = [value for key, value in document.items() if _LABELS_KEY.fullmatch(key) and isinstance(value, list)]
@@ -34,10 +42,7 @@ def matrix_columns(document: dict[str, Any]) -> dict[str, Any] | None:
     if not squares:
         nested = [value for value in named.values() if isinstance(value, dict)]
         return matrix_columns(nested[0]) if len(nested) == 1 else None
-    of_counts = [key for key, square in squares.items() if _holds_counts(square)] or list(squares)[:1]
-    if len(of_counts) > 1:
-        raise ValueError(f"it holds several matrices ({', '.join(of_counts)}). Keep one")
-    square = squares[of_counts[0]]
+    square = _of_counts(squares)
     columns = list(zip(*square, strict=True))
     labels = _labels(document, len(square))
     if labels is None:
