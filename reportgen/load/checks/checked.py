@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from reportgen.errors import InputError
-from reportgen.load.checks.codings import check_codings
+from reportgen.load.checks.codings import check_coding_of_vectors, check_codings
 from reportgen.load.checks.scores import check_scores
 from reportgen.load.checks.stacks import check_stacks
 from reportgen.load.checks.truth import check_truth, check_truth_beside_confidence
@@ -47,4 +47,5 @@ def checked_release(source: Source, rows: Rows, plan: ReadPlan) -> Release:
     check_truth(source, release.cases, plan)
     if not plan.is_multi_label:
         check_scores(release.cases, rows, release.places, plan)
+        check_coding_of_vectors(release.cases, plan)
     return release

@@ -2,10 +2,14 @@
 
 import numpy as np
 
+from reportgen.core.data.cases import Cases
+from reportgen.core.data.tally import tally
 from reportgen.errors import ColumnError, InputError, flag, listed
 from reportgen.load.meaning.labels.classes import in_order
-from reportgen.load.meaning.labels.columns import LabelColumn, Labels, Pairs
+from reportgen.load.meaning.labels.columns import Labels, Pairs
+from reportgen.load.meaning.labels.meanings import Meaning
 from reportgen.load.plan.read_plan import LabelRules, ReadPlan
+from reportgen.load.scan.rows import sample_places
 from reportgen.load.texts import clean, counterpart
 
 Pairing = dict[int, int]
@@ -63,10 +67,10 @@ def _do_not_match(true: set[str], predicted: set[str], rules: LabelRules) -> boo
     return are_other_pairs or (true.isdisjoint(predicted) and not is_usual_pair)
 
 
-def _renames(prediction: LabelColumn, pairs: Pairs, pairing: Pairing) -> dict[str, str]:
+def _renames(meaning: Meaning, pairs: Pairs, pairing: Pairing) -> dict[str, str]:
     """From the predictions as they are written, since each label is renamed once."""
     moves = {pairs.labels[old]: pairs.labels[new] for old, new in pairing.items() if old != new}
-    renames = {clean(text): moves[label] for text, label in prediction.meaning.items() if label in moves}
+    renames = {clean(text): moves[label] for text, label in meaning.items() if label in moves}
     return {old: renames[old] for old in in_order(renames)}
 
 
@@ -89,25 +93,17 @@ def _how_to_keep(classes: list[str]) -> str:
     return flag("rename-prediction", f"{classes[0]}={classes[0]}")
 
 
-def _occurring(column: LabelColumn) -> set[str]:
-    return {label for label in column.meaning.values() if label is not None}
-
-
-def check_codings(labels: Labels, plan: ReadPlan) -> None:
-    """Whoever declares the classes, or renames predictions, has said what the coding is."""
-    pairs = labels.pairs
-    if pairs is None or labels.prediction is None or not len(pairs.counts) or plan.labels.classes:
-        return
-    true = _occurring(labels.truth)
-    predicted = _occurring(labels.prediction)
+def _check(pairs: Pairs, true: set[str], meaning: Meaning, plan: ReadPlan) -> None:
+    """`meaning` gives the label of each prediction as it is written."""
+    predicted = set(filter(None, meaning.values()))
     pairing = _best_pairing(pairs)
     both = f"The true labels ({listed(in_order(true), 6)}) and the predicted ones ({listed(in_order(predicted), 6)})"
     right_share = _repaired(pairs, pairing).agreeing / pairs.counts.sum()
-    advice = _how_to_match(_renames(labels.prediction, pairs, pairing), right_share, true, plan)
-    if _do_not_match(true, predicted, plan.labels):
+    advice = _how_to_match(_renames(meaning, pairs, pairing), right_share, true, plan)
+    if plan.roles.answers.prediction and _do_not_match(true, predicted, plan.labels):
         raise ColumnError(
-            f"{both} do not match. {advice} If they really differ, list the classes with --classes; "
-            f"any other answer then counts as wrong. They were read from {listed(plan.roles.label_columns)}."
+            f"{both}, from {listed(plan.roles.label_columns)}, do not match. {advice} "
+            "If they really differ, list the classes with --classes; any other answer then counts as wrong."
         )
     # A baseline may be as bad as it likes, as long as it uses the truth's labels.
     is_settled = bool(plan.labels.rename_prediction) if plan.question.is_for_the_input else predicted <= true
@@ -116,3 +112,22 @@ def check_codings(labels: Labels, plan: ReadPlan) -> None:
             f"{both} agree in {pairs.agreeing / pairs.counts.sum():.1%} of the cases, and far more often if paired "
             f"otherwise. {advice} If the model really is this wrong, add {_how_to_keep(in_order(true | predicted))}."
         )
+
+
+def check_codings(labels: Labels, plan: ReadPlan) -> None:
+    """Whoever declares the classes, or renames predictions, has said what the coding is."""
+    if labels.pairs and labels.prediction and len(labels.pairs.counts) and not plan.labels.classes:
+        _check(labels.pairs, set(filter(None, labels.truth.meaning.values())), labels.prediction.meaning, plan)
+
+
+def check_coding_of_vectors(cases: Cases, plan: ReadPlan) -> None:
+    """Without predictions, a vector's positions are the model's coding."""
+    answers = plan.roles.answers
+    if answers.prediction or answers.scores.vector_length < 2 or cases.prediction is None or plan.labels.classes:
+        return
+    places = sample_places(cases.mass.size, 100_000)
+    places = places[cases.prediction[places] >= 0]
+    if len(places) and all(map(str.isdecimal, cases.classes)):
+        sample = tally([cases.truth[places], cases.prediction[places]], cases.mass.take(places))
+        pairs = Pairs(cases.classes, sample.keys[0], sample.keys[1], sample.mass.counts)
+        _check(pairs, set(cases.classes), {label: label for label in cases.classes}, plan)

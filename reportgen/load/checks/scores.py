@@ -3,21 +3,15 @@
 import numpy as np
 
 from reportgen.core.data.cases import Cases
-from reportgen.core.data.tally import Bools, Codes, Floats
-from reportgen.errors import ColumnError, flag, listed
+from reportgen.core.data.tally import Codes, Floats
+from reportgen.errors import ColumnError, flag, listed, quoted
+from reportgen.load.meaning.scores.agreement import ENOUGH_ROWS, concordance, is_never_under_half
 from reportgen.load.meaning.scores.reading import is_named_as_confidence
 from reportgen.load.plan.read_plan import Answers, ReadPlan
 from reportgen.load.scan.rows import Rows, sample_places
 
-ENOUGH_ROWS = 20
 ENOUGH_CONCORDANCE = 0.9
 """A model's own score reaches 1, or nearly so where rules or thresholds by group override it."""
-
-
-def _concordance(values: Floats, is_predicted: Bools) -> float:
-    """How often a row where the class is predicted outscores one where it is not. Ties contradict nothing."""
-    others = np.sort(values[~is_predicted])
-    return float(np.searchsorted(others, values[is_predicted], side="right").mean() / len(others))
 
 
 def _disagree(values: Floats, scored_classes: tuple[int, ...], prediction: Codes) -> bool:
@@ -27,7 +21,7 @@ def _disagree(values: Floats, scored_classes: tuple[int, ...], prediction: Codes
         return False  # Some scores are comparable only within a row.
     sizes = is_predicted.sum(1)
     telling = np.flatnonzero((sizes > 0) & (sizes < len(prediction)))
-    concordances = [_concordance(values[place], is_predicted[place]) for place in telling]
+    concordances = [concordance(values[place], is_predicted[place]) for place in telling]
     return bool(concordances) and bool(np.average(concordances, weights=sizes[telling]) < ENOUGH_CONCORDANCE)
 
 
@@ -39,9 +33,9 @@ def _are_sorted_by_rank(numbers: Floats) -> bool:
 def _is_top_probability(numbers: Floats, prediction: Codes) -> bool:
     """Never under one half, and as high for either answer."""
     is_first = prediction == prediction[0]
-    if numbers.min() < 0.5 or numbers.max() > 1 or is_first.all():
+    if not is_never_under_half(numbers) or is_first.all():
         return False
-    return max(_concordance(numbers, is_first), _concordance(numbers, ~is_first)) < 1
+    return max(concordance(numbers, is_first), concordance(numbers, ~is_first)) < 1
 
 
 def _instead(answers: Answers) -> str:
@@ -75,18 +69,40 @@ def _is_top_for_any(numbers: Floats, prediction: Codes) -> bool:
 def _check_agreement(numbers: Floats, values: Floats, of: tuple[int, ...], prediction: Codes, plan: ReadPlan) -> None:
     answers = plan.roles.answers
     columns = listed(answers.numbers, 3)
-    if numbers.shape[1] == 1 and _is_top_probability(numbers[:, 0], prediction) and _disagree(values, of, prediction):
+    is_lone = numbers.shape[1] == 1
+    if (is_lone and is_named_as_confidence(answers)) or not _disagree(values, of, prediction):
+        return
+    if is_lone and _is_top_probability(numbers[:, 0], prediction):
+        hint = flag("confidence", answers.numbers[0]) + _instead(answers)
+        to_use = f" If it is the probability of the predicted class, add {hint}." if numbers.max() <= 1 else ""
         raise ColumnError(
-            f"{columns} never falls under 0.5, whatever is predicted, so it is not one class's score. If it is the "
-            f"probability of the predicted class, add {flag('confidence', answers.numbers[0])}{_instead(answers)}. "
+            f"{columns} never falls under one half, whatever is predicted, so it is not one class's score.{to_use} "
             f"To leave it out, add --score none{_instead(answers)}."
         )
-    if not answers.scores.is_told and _disagree(values, of, prediction):
+    if not answers.scores.is_told:
         hint = " ".join(flag("score", column) for column in answers.numbers)
         raise ColumnError(
             f"The predictions do not follow from {columns}, which may be another model's, a feature, or for other "
             f"classes. To judge the predictions alone, add --score none. To judge both as they are, add {hint}."
         )
+
+
+def _check_lone_probability(values: Floats, truth: Codes, answers: Answers) -> None:
+    """Without predictions. If most cases truly have one class, a model may well give it to all."""
+    is_guess = not answers.scores.is_told and not any(answers.scores.labels.values())
+    has_both_classes = 0.1 < np.mean(truth == truth[0]) < 0.9
+    if is_guess and has_both_classes and values.max() <= 1 and _is_top_probability(values, truth):
+        column = answers.numbers[0]
+        raise ColumnError(
+            f"{quoted(column)} never falls under one half, so it may be the confidence in an answer: then name "
+            f"the answers with --prediction. If it is the score of the class looked for, add {flag('score', column)}."
+        )
+
+
+def _answered_sample(values: Floats, prediction: Codes | None) -> Codes:
+    chosen = sample_places(values.shape[1])
+    chosen = chosen[~np.isnan(values[:, chosen]).any(0)]
+    return chosen if prediction is None else chosen[prediction[chosen] >= 0]
 
 
 def check_scores(cases: Cases, rows: Rows, places: Codes | None, plan: ReadPlan) -> None:
@@ -95,17 +111,16 @@ def check_scores(cases: Cases, rows: Rows, places: Codes | None, plan: ReadPlan)
     scores = cases.scores
     if scores is None or not scores.of or answers.confidence:
         return
-    chosen = sample_places(cases.mass.size)
-    chosen = chosen[~np.isnan(scores.values[:, chosen]).any(0)]
-    prediction = None
-    if answers.prediction and cases.prediction is not None:
-        chosen = chosen[cases.prediction[chosen] >= 0]
-        prediction = cases.prediction[chosen]
+    given = cases.prediction if answers.prediction else None
+    chosen = _answered_sample(scores.values, given)
+    prediction = None if given is None else given[chosen]
     if cases.mass.take(chosen).cases < ENOUGH_ROWS:
         return
     row_places = chosen if places is None else places[chosen]
     numbers = np.column_stack([rows.numbers[column][row_places] for column in answers.numbers])
     if numbers.shape[1] > 1:
         _check_order(numbers, prediction, answers)
-    if prediction is not None and not (numbers.shape[1] == 1 and is_named_as_confidence(answers)):
+    elif prediction is None:
+        _check_lone_probability(numbers[:, 0], cases.truth[chosen], answers)
+    if prediction is not None:
         _check_agreement(numbers, scores.values[:, chosen], scores.of, prediction, plan)

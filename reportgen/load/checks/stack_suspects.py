@@ -12,21 +12,24 @@ import pyarrow.compute as pc
 
 from reportgen.core.data.tally import tally
 from reportgen.load.plan.read_plan import ReadPlan
+from reportgen.load.plan.roles.told import without
 from reportgen.load.plan.vocabulary import ID_WORDS, is_index, phrase, role_of, words
-from reportgen.load.scan.rows import Rows
+from reportgen.load.scan.rows import Rows, sample_places
 from reportgen.load.sources.source import Source
 
 MOST_VALUES = 200
+_MODEL_WORDS = "model modelo modele modell classifier clf algorithm algo estimator learner checkpoint ckpt wflow"
 _RUN_WORDS = (
-    "model modelo modele modell classifier clf algorithm algo estimator learner method system run experiment trial "
-    "seed epoch checkpoint ckpt config configuration condition variant version prompt threshold temperature "
-    "repeat repetition wflow mtry alpha lambda sigma gamma penalty param params"
+    "method system run experiment trial seed epoch config configuration condition variant version prompt threshold "
+    "temperature repeat repetition mtry alpha lambda sigma gamma penalty param params"
 )
+"""These count only on their own, since payment_method is an ordinary group."""
 _ROW_NUMBERS = {"row", "row index", "row number", "rowid", "idx", "instance"}
 
 
 def names_a_run(column: str) -> bool:
-    return not set(_RUN_WORDS.split()).isdisjoint(words(column))
+    telling = set(words(column)) - {"name", "id", "no", "number", "type", "random"}
+    return not telling.isdisjoint(_MODEL_WORDS.split()) or (bool(telling) and telling <= set(_RUN_WORDS.split()))
 
 
 def case_column(source: Source, plan: ReadPlan) -> str | None:
@@ -51,9 +54,10 @@ def _divides_evenly(rows: Rows, plan: ReadPlan) -> bool:
     return math.gcd(*sizes.astype(np.int64).tolist()) > 1
 
 
-def _first_ids_return(ids: pa.ChunkedArray) -> bool:
-    first = pc.unique(ids.slice(0, 8))
-    return bool(pc.sum(pc.is_in(ids, first)).as_py() >= 1.5 * len(first))
+def _ids_repeat(ids: pa.ChunkedArray) -> bool:
+    """Looking for a few ids is far quicker than counting them all."""
+    few = pc.unique(pa.concat_arrays([ids.slice(place, 1).combine_chunks() for place in sample_places(len(ids), 30)]))
+    return bool(pc.sum(pc.is_in(ids, few)).as_py() >= 1.5 * len(few))
 
 
 def _begin_alike(values: list[str], truths: list[str]) -> bool:
@@ -82,20 +86,23 @@ def _free_columns(source: Source, plan: ReadPlan) -> list[str]:
     ]
 
 
+def _by_repeated_ids(source: Source, columns: list[str], case: str, truths: list[str]) -> list[str]:
+    ids = source.sample[case]
+    return [column for column in columns if column != case and _parts_repeated_ids(source.sample[column], ids, truths)]
+
+
+def _by_name_or_run(source: Source, columns: list[str], truths: list[str]) -> list[str]:
+    return [column for column in columns if names_a_run(column) or _begin_alike(source.sample[column], truths)]
+
+
 def suspects(source: Source, rows: Rows, plan: ReadPlan) -> list[str]:
     columns = _free_columns(source, plan)
     if not source.has_rows or plan.roles.count:
         columns = list(filter(names_a_run, columns))
-    if not columns:
-        return []
-    if plan.roles.id and _first_ids_return(rows.cells[plan.roles.id.column]):
+    if not columns or (plan.roles.id and _ids_repeat(rows.cells[plan.roles.id.column])):
         return columns
     truths = source.sample.get(plan.roles.truth.column, [])
     case = case_column(source, plan)
-    by_id = [
-        column for column in columns if case and _parts_repeated_ids(source.sample[column], source.sample[case], truths)
-    ]
-    by_run = [column for column in columns if names_a_run(column) or _begin_alike(source.sample[column], truths)]
-    if by_run and not _divides_evenly(rows, plan):
-        by_run = []
-    return [column for column in columns if column in by_id + by_run and column != case]
+    by_id = _by_repeated_ids(source, columns, case, truths) if case else []
+    by_run = _by_name_or_run(source, without(columns, [*by_id, case or ""]), truths)
+    return by_id + by_run if by_run and _divides_evenly(rows, plan) else by_id

@@ -4,7 +4,7 @@ import numpy as np
 
 from reportgen.core.data.cases import Cases
 from reportgen.errors import ColumnError, flag, listed, quoted
-from reportgen.load.meaning.scores.placing import separated_class
+from reportgen.load.meaning.scores.agreement import separated_class
 from reportgen.load.meaning.scores.scales import extremes
 from reportgen.load.plan.read_plan import Evidence, ReadPlan, Role
 from reportgen.load.plan.samples import first_labels

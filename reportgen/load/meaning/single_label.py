@@ -8,8 +8,9 @@ from reportgen.errors import ColumnError, quoted
 from reportgen.load.meaning.labels.classes import class_list, in_order, named_class
 from reportgen.load.meaning.labels.columns import Labels
 from reportgen.load.meaning.labels.positive import Positive, choose_positive
+from reportgen.load.meaning.scores.agreement import lifted_class
 from reportgen.load.meaning.scores.cutting import with_predictions
-from reportgen.load.meaning.scores.placing import Placed, place_scores, separated_class
+from reportgen.load.meaning.scores.placing import Placed, place_scores
 from reportgen.load.meaning.scores.reading import read_scores
 from reportgen.load.notes import NO_NOTES, Notes
 from reportgen.load.plan.read_plan import Answers, LabelRules, ReadPlan, Role
@@ -33,8 +34,8 @@ def _scored_class(placed: Placed, labels: Labels, classes: list[str], rows: Rows
     answers = placed.answers
     if len(classes) != 2 or labels.prediction is None or len(answers.numbers) != 1 or answers.confidence:
         return None
-    separated = separated_class(rows.numbers[answers.numbers[0]].ravel(), labels.prediction.codes(classes))
-    return None if separated is None else classes[separated]
+    lifted = lifted_class(rows.numbers[answers.numbers[0]].ravel(), labels.prediction.codes(classes))
+    return None if lifted is None else classes[lifted]
 
 
 def _with_second_class(classes: list[str], positive: Positive | None, has_predictions: bool) -> list[str]:

@@ -91,6 +91,7 @@ def role_of(name: str) -> str | None:
     """The key of ROLE_WORDS that a name suggests, if any."""
     name_words = words(name)
     telling_words = set(name_words) if is_plain(name) else set(name_words) - _NEED_A_PLAIN_NAME
+    telling_words |= {"real", "reel"}.intersection(name_words[-1:])  # As an adjective, it follows its noun.
     for role, role_words in _ROLES.items():
         if role_words & telling_words:
             return role

@@ -66,6 +66,14 @@ CASES = {
         "gold,pred,scores", {"0,0,[.7 .2 .1]": 9, "1,1,[.8 .1 .1]": 9, "2,2,[.6 .3 .1]": 9}, {"accuracy": 1}
     ),
     "sorted scores alone": case("gold,scores", {"0,[.7 .2 .1]": 15, "1,[.5 .4 .1]": 5}, {"accuracy": 0.75}),
+    "a top-class percentage": case(
+        "y_true,y_pred,p", {"1,1,90": 9, "0,0,95": 9, "0,0,55": 9}, {"roc_auc": None}, score="p"
+    ),
+    "a high probability alone": case("y_true,prob", {"1,.9": 9, "0,.6": 9, "0,.95": 9}, {"roc_auc": 0.5}),
+    "a feature alone": case("y_true,ocr_confidence", {"1,.9": 1, "0,.2": 1}, {"roc_auc": 1}),
+    "a vector in another order": case(
+        "y_true,probs", {"0,[.1 .9]": 15, "1,[.8 .2]": 15}, {"roc_auc": 1}, {"roc_auc": 0}
+    ),
     "other labels": case("label,pred", {"ILL+,1": 9, "ILL+,0": 1, "ILL-,0": 9, "ILL-,1": 1}, {"accuracy": 0.9}),
     "other labels, mostly one": case("y_true,y_pred", {"a,1": 54, "a,0": 36, "b,1": 10}, {"accuracy": 0.46}),
     "outliers as -1": case("y_true,y_pred", {"0,1": 18, "1,-1": 1, "1,1": 1}, {"accuracy": 0.95}),

@@ -22,7 +22,7 @@ def random_folds():
 
 SOUND = {
     "stratified folds of sorted data": groups("fold", "123", {"0,0": 10, "1,1": 9, "1,0": 1}),
-    "balanced groups": groups("region", "NS", {"0,0": 10, "1,1": 9, "1,0": 1}),
+    "balanced groups": groups("payment_method", "NS", {"0,0": 10, "1,1": 9, "1,0": 1}),
     "folds that each number their rows": random_folds(),
     "cyclic truths": "site,y_true,y_pred\n" + "".join(f"{n % 3},{n % 2},{n % 2}\n" for n in range(120)),
     "models with cases of their own": repeated(
@@ -44,6 +44,11 @@ SOUND = {
 @pytest.mark.parametrize("name", SOUND)
 def test_every_row_is_judged(name):
     assert of_text(SOUND[name]).cases == SOUND[name].count("\n") - 1
+
+
+def test_models_that_each_lack_a_few_cases_are_still_stacked():
+    rows = [f"{arm},{n},{n % 3 % 2},0" for first, arm in enumerate("ab") for n in range(first * 9, 200)]
+    assert "--split arm" in refusal("\n".join(["arm,id,y_true,y_pred", *rows]))
 
 
 def test_a_split_that_is_in_use_is_not_offered_to_pick_a_model():

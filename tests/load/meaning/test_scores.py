@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import reportgen
-from tests.support import of_text
+from tests.support import of_text, repeated
 
 
 def test_given_predictions_are_kept_unless_told_otherwise():
@@ -59,3 +59,10 @@ def test_of_two_scores_that_do_not_add_up_the_higher_wins():
 def test_scores_in_either_coding_go_with_renamed_predictions(text, renames):
     metrics = of_text(text, rename_prediction=renames).metrics
     assert (metrics["accuracy"].value, metrics["roc_auc"].value) == (1, 1)
+
+
+@pytest.mark.parametrize(("column", "high", "low"), [("confidence", 0.9, 0.1), ("score", 0.1, 0.9)])
+def test_a_score_is_for_the_class_that_it_lifts_though_a_prediction_was_overridden(column, high, low):
+    middle = (high + 3 * low) / 4
+    text = repeated(f"y_true,y_pred,{column}", {f"1,1,{high}": 50, f"0,0,{middle}": 50, f"0,1,{low}": 1})
+    assert of_text(text).metrics["roc_auc"].value == 1

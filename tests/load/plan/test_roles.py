@@ -79,6 +79,7 @@ def test_the_models_own_score_is_taken_and_any_other_is_mentioned(text, settings
         "Valor Verdadeiro,Previsão,probabilidade_1",
         "VÉRITÉ,classe_prédite,probabilité de 1",
         "tatsächliche Klasse,Modellvorhersage,Ausfallwahrscheinlichkeit",
+        "diagnostico_real,diagnostico_predicho,probabilidad_1",
         "Istwert,Prognosewert,Wahrscheinlichkeit_1",
     ],
 )

@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.core.data.tally import Codes, Floats, chunks
-from reportgen.errors import ColumnError, listed
+from reportgen.errors import ColumnError, flag, listed
 from reportgen.load.meaning.labels.classes import find_class
 from reportgen.load.meaning.labels.columns import LabelColumn, Labels
-from reportgen.load.meaning.scores.scales import extremes
 from reportgen.load.notes import NO_NOTES, Notes, note_for_either_release
 from reportgen.load.plan.read_plan import Answers, LabelRules, ScoreColumns
 from reportgen.load.scan.rows import Rows, sample_places
@@ -21,6 +19,10 @@ _PROBLEMS = {
     "incomplete": "cannot give every class a score. Name one column for each class with --score",
     "lone": "is one score, and there are more than two classes. Give one column for each class with --score, "
     "or name the predicted labels with --prediction and this column with --confidence",
+}
+_PROBLEMS_WITH_CLASSES = {
+    "several": "may hold the score, but that is not clear. Choose with --score",
+    "positions": "holds vectors that do not have one position for each of the listed classes",
 }
 
 
@@ -37,11 +39,16 @@ def left_out_note(columns: Sequence[str], why: str) -> Notes:
     return note_for_either_release("scores_left_out", columns=list(columns[:6]), why=why)
 
 
-def leave_out(answers: Answers, columns: Sequence[str], why: str) -> Notes:
-    """Refuses where the scores cannot be spared."""
-    if not answers.can_spare_scores:
-        raise ColumnError(f"{listed(columns, 6)} {_PROBLEMS[why]}.")
-    return left_out_note(columns, why)
+def leave_out(answers: Answers, columns: Sequence[str], why: str, has_classes: bool = False) -> Notes:
+    """Refuses where the scores cannot be spared. `has_classes` says that the user has listed them."""
+    if answers.can_spare_scores:
+        return left_out_note(columns, why)
+    problem = _PROBLEMS[why]
+    if why == "several" and len(columns) == 1:
+        problem = f"may be a feature. If it is the model's score, add {flag('score', columns[0])}"
+    elif has_classes:
+        problem = _PROBLEMS_WITH_CLASSES[why]
+    raise ColumnError(f"{listed(columns, 6)} {problem}.")
 
 
 def _in_the_models_coding(labels: Sequence[str], rules: LabelRules) -> Sequence[str]:
@@ -90,31 +97,15 @@ def _scored_classes(answers: Answers, labels: Labels, rules: LabelRules, rows: R
 def place_scores(answers: Answers, labels: Labels, rules: LabelRules, rows: Rows) -> Placed:
     """For cases with one label each."""
     if answers.scores.unused:
-        return Placed(answers, notes=leave_out(answers, answers.scores.unused, "several"))
+        return Placed(answers, notes=leave_out(answers, answers.scores.unused, "several", bool(rules.classes)))
     if answers.confidence:
         return Placed(answers)
     scored = _scored_classes(answers, labels, rules, rows)
     if scored is None:
-        return Placed(Answers(answers.prediction), notes=leave_out(answers, answers.numbers, "positions"))
+        return Placed(
+            Answers(answers.prediction), notes=leave_out(answers, answers.numbers, "positions", bool(rules.classes))
+        )
     true_classes = {label for label, weight in labels.support.items() if weight}
     if len(scored) > 1 and not true_classes <= set(scored):
         return Placed(Answers(answers.prediction), notes=leave_out(answers, answers.numbers, "incomplete"))
     return Placed(answers, scored)
-
-
-def _span(values: Floats, prediction: Codes, label: int) -> tuple[float, float]:
-    spans = [extremes(values[rows].compress(prediction[rows] == label)) for rows in chunks(len(values), 1 << 16)]
-    return min(least for least, _ in spans), max(most for _, most in spans)
-
-
-def separated_class(values: Floats, prediction: Codes) -> int | None:
-    """The one of two classes whose predictions all have scores at least as high as the other's."""
-    spans = [_span(values, prediction, label) for label in (0, 1)]
-    if any(least > most for least, most in spans):
-        return None  # One class is never predicted.
-    for label in (1, 0):
-        least, most = spans[label]
-        other_least, other_most = spans[1 - label]
-        if least >= other_most and most > other_least:
-            return label
-    return None

@@ -51,14 +51,22 @@ def _only_candidate(source: Source, candidates: list[str], role: str) -> Role | 
     return Role(candidates[0], Evidence.NAME) if candidates else None
 
 
+def _plainness(column: str) -> int:
+    """A plain word of another language is more often the name of a feature than an English one is."""
+    if not is_plain(column):
+        return 0
+    return 2 if is_english(column) else 1
+
+
 def truth_by_name(source: Source, free: Collection[str]) -> Role | None:
     clear = _named_like("truth", free)
     vague = _named_like("label", free)
     if len(clear + vague) > 1:  # A class's score column may be named TRUE, or real.
         whole = [column for column in clear if not has_fractions(source, column)]
         clear = whole if whole or not any(map(is_english, clear)) else clear
-    if _named_like("prediction", free) and not any(is_plain(column) and is_english(column) for column in clear):
-        clear += [column for column in vague if is_plain(column) and is_english(column)]
+    if _named_like("prediction", free):
+        plainest = max(map(_plainness, clear), default=0)
+        clear += [column for column in vague if _plainness(column) > plainest]
     return _only_candidate(source, clear or vague, "truth")
 
 

@@ -94,6 +94,12 @@ def _unspaced_families(columns: Sequence[str], labels: Collection[str]) -> list[
 
 
 def find_families(source: Source, columns: Sequence[str], labels: Collection[str], are_told: bool) -> list[Family]:
+    families = _affixed_families(source, columns, labels, are_told)
+    placed = {column for family in families for column in family.matched}
+    return families + _unspaced_families([column for column in columns if column not in placed], labels)
+
+
+def _affixed_families(source: Source, columns: Sequence[str], labels: Collection[str], are_told: bool) -> list[Family]:
     classes = ClassFinder(labels)
     members: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     matched: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
@@ -108,9 +114,7 @@ def find_families(source: Source, columns: Sequence[str], labels: Collection[str
             if label is not None and (are_told or is_marked or has_fractions(source, column)):
                 matched[prefix, suffix][column] = label
                 break
-    families = [Family(*affixes, named, members[affixes] | named) for affixes, named in matched.items()]
-    placed = {column for family in families for column in family.matched}
-    return families + _unspaced_families([column for column in columns if column not in placed], labels)
+    return [Family(*affixes, named, members[affixes] | named) for affixes, named in matched.items()]
 
 
 def _likely_members(source: Source, family: Family) -> dict[str, str]:
