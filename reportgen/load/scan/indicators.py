@@ -30,7 +30,7 @@ def _marks(batch: Batch, column: str, coding: MarkCoding) -> Codes:
     return marks
 
 
-def coded_label_lists(batch: Batch, family: dict[str, str], missing: Collection[str] = ()) -> tuple[Codes, list[str]]:
+def coded_label_lists(batch: Batch, family: dict[str, str], missing: Collection[str]) -> tuple[Codes, list[str]]:
     """Each row's place among the distinct lists of labels, and those lists as text."""
     coding = MarkCoding.of((cell for column in family.values() for cell in batch.source.sample[column]), missing)
     marks = np.array([_marks(batch, column, coding) for column in family.values()])

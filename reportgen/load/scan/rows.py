@@ -91,7 +91,7 @@ class _RowBuilder:
     def _encode(self, batch: Batch) -> list[Codes]:
         keys = [self._vocabularies[name].encode(*cells.coded(batch.columns[name])) for name in self._wanted.texts]
         for name, family in self._wanted.indicators.items():
-            keys.append(self._vocabularies[name].encode(*coded_label_lists(batch, family)))
+            keys.append(self._vocabularies[name].encode(*coded_label_lists(batch, family, self._wanted.missing)))
         for name, refuse_many in self._wanted.texts.items():
             if refuse_many:
                 refuse_many(name, len(self._vocabularies[name].codes))

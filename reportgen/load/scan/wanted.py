@@ -16,6 +16,8 @@ Limit = Callable[[str, int], None] | None
 class Wanted:
     texts: dict[str, Limit]
     indicators: Indicators
+    missing: set[str]
+    """What marks an unknown cell among the indicators."""
     numbers: dict[str, int]
     """Each with the length of the vectors in its cells, or 0."""
     cells: list[str]
@@ -81,6 +83,7 @@ def wanted_by(plan: ReadPlan, source: Source, keep_order: bool) -> Wanted:
     return Wanted(
         texts=texts,
         indicators=roles.indicators,
+        missing=plan.labels.absent,
         numbers=numbers,
         cells=list(dict.fromkeys([*columns_of(roles.id), *roles.shown])),
         twins=roles.twins,

@@ -109,10 +109,12 @@ def _family_role(name: str, indicators: Indicators) -> Role | None:
     return Role(name, Evidence.NAME) if name in indicators else None
 
 
-def _find_truth(source: Source, told: Told, free: list[str]) -> tuple[Role | None, Indicators]:
+def _find_truth(
+    source: Source, told: Told, free: list[str], missing: Collection[str]
+) -> tuple[Role | None, Indicators]:
     if told.truth:
         return told.truth, {}
-    indicators = find_indicators(source, free)
+    indicators = find_indicators(source, free, missing)
     return _family_role(TRUE_LABELS, indicators) or truth_by_name(source, free), indicators
 
 
@@ -135,7 +137,7 @@ def find_label_columns(
     source: Source, request: Request, told: Told, free: list[str], later_labels: Collection[str]
 ) -> LabelColumns:
     rules = request.labels
-    truth, indicators = _find_truth(source, told, free)
+    truth, indicators = _find_truth(source, told, free, rules.absent)
     free = without(free, [*columns_of(truth), *_members(indicators)])
     if request.prediction is not None:
         indicators = {name: family for name, family in indicators.items() if name != PREDICTED_LABELS}
