@@ -71,3 +71,8 @@ def test_a_baseline_is_read_as_its_release_is(new, old, task):
 def test_a_baseline_with_several_labels_a_case_is_another_question():
     baseline = write("y_true,y_pred\n['a' 'b'],['a']\n['b'],['b' 'c']\n['c'],[]\n", "old.csv")
     assert "several labels" in refusal("y_true,y_pred\na,a\nb,a\nb,b\n", baseline=baseline)
+
+
+def test_a_case_with_no_label_stays_multi_label():
+    text = table("true_a,true_b,true_c,pred_a,pred_b,pred_c", ["0,0,0", *TRUTHS[1:]], PICKED)
+    assert of_text(text).task == "multilabel"

@@ -53,7 +53,7 @@ def test_the_hint_gives_the_whole_key(names):
     frame = PAIRS.set_axis([*names, "label", "pred"], axis=1)
     with pytest.raises(reportgen.InputError) as error:
         joined(frame)
-    assert shlex.join(["--id", names[0], "--id", names[1]]) in str(error.value)
+    assert shlex.join(["--id", names[0], "--id", names[1]]) in error.value.with_flags
     assert joined(frame, id=names).matrix.cells == CELLS
 
 
