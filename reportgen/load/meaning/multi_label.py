@@ -88,7 +88,9 @@ def _scores_to_cut(scores: Scores | None, told_threshold: float | None) -> tuple
 
 
 def multi_label_cases(rows: Rows, plan: ReadPlan) -> tuple[Cases, Notes]:
-    if plan.question.positive is not None or plan.labels.background is not None:
+    # A baseline inherits these from a release with one label a case, and is refused for that difference.
+    is_baseline = bool(plan.question.earlier_classes)
+    if not is_baseline and (plan.question.positive is not None or plan.labels.background is not None):
         raise InputError(
             "--positive and --background do not apply where cases have several labels: each label is its own question."
         )

@@ -68,9 +68,10 @@ def test_a_baseline_is_read_as_its_release_is(new, old, task):
     assert (result.task, result.comparison.basis) == (task, "position")
 
 
-def test_a_baseline_with_several_labels_a_case_is_another_question():
+@pytest.mark.parametrize("last_row", ["b,b", "c,c"])
+def test_a_baseline_with_several_labels_a_case_is_another_question(last_row):
     baseline = write("y_true,y_pred\n['a' 'b'],['a']\n['b'],['b' 'c']\n['c'],[]\n", "old.csv")
-    assert "several labels" in refusal("y_true,y_pred\na,a\nb,a\nb,b\n", baseline=baseline)
+    assert "cannot be compared" in refusal(f"y_true,y_pred\na,a\nb,a\n{last_row}\n", baseline=baseline)
 
 
 def test_a_case_with_no_label_stays_multi_label():
