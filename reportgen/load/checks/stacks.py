@@ -81,7 +81,7 @@ def _have_same_run(values: Codes, value_count: int, truth: Codes) -> bool:
 
 def _is_stacked(name: str, values: Codes, table: _Table) -> bool:
     value_count = _distinct(values)
-    if not 2 <= value_count <= MOST_VALUES:
+    if value_count < 2:
         return False
     # Each fold may number its own rows from 1.
     ids = None if "fold" in words(name) else table.ids
@@ -122,6 +122,9 @@ def check_stacks(source: Source, rows: Rows, plan: ReadPlan) -> None:
         return
     case = case_column(source, plan)
     rows = _scan(source, plan, columns, case)
+    columns = [name for name in columns if 2 <= len(rows.texts[name].values) <= MOST_VALUES]
+    if not columns:
+        return
     table = _Table(
         truth=rows.texts[plan.roles.truth.column].codes,
         ids=_id_codes(rows.cells[case]) if case else None,
