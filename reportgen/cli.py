@@ -24,13 +24,18 @@ if TYPE_CHECKING:
 MOST_FILES_NAMED = 6
 
 
+def _has_pages(settings: Settings) -> bool:
+    return any(outputs.format_of(Path(path)) in ("pdf", "html") for path in settings.output)
+
+
 def _start_drawer(settings: Settings) -> "Drawer | None":
-    has_charts = settings.charts or any(outputs.format_of(Path(path)) in ("pdf", "html") for path in settings.output)
-    return workers.chart_process() if has_charts else None
+    return workers.chart_process() if settings.charts or _has_pages(settings) else None
 
 
-def _save_and_tell(report: Report) -> int:
-    summary = repr(report)  # First, so that a fault in its template replaces no file.
+def _save_and_tell(report: Report, settings: Settings) -> int:
+    if _has_pages(settings):
+        report.documents.start_charts("svg")  # They take longest, so all else is done while they are drawn.
+    summary = repr(report)  # Before saving, so that a fault in its template replaces no file.
     written = report.save()
     named = ", ".join(map(str, written[:MOST_FILES_NAMED]))
     more = len(written) - MOST_FILES_NAMED
@@ -49,7 +54,7 @@ def _report(config: str | None, **flags: Any) -> int:
     drawer = _start_drawer(settings)
     with progress.while_reading(Path(values["input"]).name) as on_progress:
         result = pipeline.assess(settings, progress=on_progress).result
-    return _save_and_tell(Report(result, settings, drawer, protected))
+    return _save_and_tell(Report(result, settings, drawer, protected), settings)
 
 
 def _render(config: str | None, input: str, **flags: Any) -> int:
@@ -58,7 +63,7 @@ def _render(config: str | None, input: str, **flags: Any) -> int:
         raise InputError("Name what to write, such as -o report.pdf.")
     drawer = _start_drawer(settings)
     result = pipeline.reopen(Path(input), settings)
-    return _save_and_tell(Report(result, settings, drawer, Protected.of([settings], [config])))
+    return _save_and_tell(Report(result, settings, drawer, Protected.of([settings], [config])), settings)
 
 
 def _init(config: str | None, output: list[str] | None, **flags: Any) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from reportgen.charts.inputs import Chart
@@ -41,7 +41,7 @@ class Documents:
         self._result = result
         self._templates = templates
         self._drawer = drawer
-        self._pictures: dict[str, Pictures] = {}
+        self._drawings: dict[str, Callable[[], Pictures]] = {}
 
     @cached_property
     def _context(self) -> Context:
@@ -63,14 +63,15 @@ class Documents:
     def _attached(self) -> dict[str, bytes]:
         return tables.csv_files(self._context.result, attached_tables(self._context.result))
 
-    def _start_charts(self, kind: str) -> Callable[[], Pictures]:
-        if kind in self._pictures:
-            return lambda: self._pictures[kind]
-        charts = charts_of(self._context)
-        if not charts:
-            return dict
-        wait = self._drawer(charts, self._result.style.accent, kind)
-        return lambda: self._pictures.setdefault(kind, wait())
+    def start_charts(self, kind: str) -> Callable[[], Pictures]:
+        """Returns the function that waits for them. A drawer takes one kind at a time."""
+        if kind not in self._drawings:
+            for wait in self._drawings.values():
+                wait()
+            with explaining_template_errors(self._templates):
+                charts = charts_of(self._context)
+            self._drawings[kind] = cache(self._drawer(charts, self._result.style.accent, kind)) if charts else dict
+        return self._drawings[kind]
 
     def _room_on_paper(self, context: Context) -> limits.Room:
         """The most that leaves the summary on one page."""
@@ -81,8 +82,7 @@ class Documents:
         return tightest
 
     def charts(self, kind: str) -> Pictures:
-        with explaining_template_errors(self._templates):
-            return self._start_charts(kind)()
+        return self.start_charts(kind)()
 
     def json(self) -> bytes:
         """The whole result, whichever sections are hidden."""
@@ -90,14 +90,14 @@ class Documents:
 
     def html(self) -> bytes:
         with explaining_template_errors(self._templates):
-            wait_for_charts = self._start_charts("svg")
+            wait_for_charts = self.start_charts("svg")
             document = whole_document(self._context, self._summary, limits.ROOM_ON_SCREEN)
             attached = self._attached
             return html.page(self._layouts, document, wait_for_charts(), attached, on_paper=False).encode()
 
     def pdf(self) -> bytes:
         with explaining_template_errors(self._templates):
-            wait_for_charts = self._start_charts("svg")
+            wait_for_charts = self.start_charts("svg")
             context = replace(self._context, on_paper=True)
             document = whole_document(context, self._summary, self._room_on_paper(context))
             attached = {pdf.RESULT_NAME: json.encoded(context.result), **self._attached}
