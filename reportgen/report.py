@@ -8,6 +8,7 @@ from reportgen import saving
 from reportgen.configuration import StrPath
 from reportgen.core.result import Comparison, Evaluation, Finding, Gate, Metrics, Slices
 from reportgen.errors import GATE_NOT_MET, WRITTEN
+from reportgen.keywords import naming_keywords
 from reportgen.settings import Settings
 from reportgen.storage.protection import Protected
 
@@ -64,6 +65,7 @@ class Report:
 
         return Documents(self.result, self._settings.templates, self._drawer or draw_here)
 
+    @naming_keywords()
     def save(self, *paths: StrPath) -> list[Path]:
         """Writes these files, or those in `output`, with any charts, tables and history that the settings ask for."""
         return list(self.write([Path(path) for path in paths or self._settings.output]))
