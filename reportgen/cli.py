@@ -67,7 +67,7 @@ def _render(config: str | None, input: str, **flags: Any) -> int:
 
 
 def _init(config: str | None, output: list[str] | None, **flags: Any) -> int:
-    from reportgen.starter import write_settings
+    from reportgen.command.starter import write_settings
 
     if output and len(output) > 1:
         raise InputError("-o takes one value here, and is given twice.")

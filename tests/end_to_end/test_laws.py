@@ -30,6 +30,8 @@ def table(kind, seed, size, error, names="abcdef"):
         said = np.where(random.random(size) < error, random.integers(len(labels), size=size), truth)
         columns = {"y_true": labels[truth], "y_pred": labels[said]}
     scores = softmax(random.integers(3, size=(size, len(labels))), axis=1).round(12)
+    if kind == "multilabel":
+        scores *= 0.9  # Scores that add up to 1 would make a small truth one-hot.
     options = {"classes": sorted(labels), "score": "prob_*", "beta": ASKED["beta"]}
     options |= {} if kind == "multilabel" else {"positive": names[0], **ASKED}
     return pd.DataFrame(columns | {f"prob_{label}": own for label, own in zip(labels, scores.T, strict=True)}), options

@@ -188,7 +188,7 @@ def test_a_misspelt_gate_is_refused_before_any_file_is_read(rule, message):
 
 @pytest.mark.parametrize("setting", [{"gate": "recall>=0.5"}, {"cost_fn": 3}, {"prevalence": 0.1}])
 def test_nothing_decisive_rests_on_a_guessed_positive_class(setting):
-    with pytest.raises(reportgen.InputError, match="--positive"):
+    with pytest.raises(reportgen.InputError, match="positive="):
         reportgen.evaluate(y_true=list("aab"), y_pred=list("aab"), **setting)
 
 
@@ -297,7 +297,7 @@ def test_a_baselines_scores_are_read_as_this_releases_are(people, settings):
 
 def test_a_baseline_is_never_scored_against_its_own_answers(people):
     old = pd.DataFrame({"id": people.id, "label": people.y_pred, "prob": people.score})
-    with pytest.raises(reportgen.InputError, match="--baseline-prediction label"):
+    with pytest.raises(reportgen.InputError, match=r"baseline_prediction=.label"):
         against(people, old)
     assert against(people, old, baseline_prediction="label").comparison.broken == 0
 

@@ -68,7 +68,7 @@ def test_thresholds_apply_to_whichever_release_has_scores():
     write(repeated(WITH_IDS, {"#,1,0": 20, "#,0,0": 20}), "labels.csv")
     assert reportgen.evaluate("scores.csv", baseline="labels.csv", threshold=0.4).comparison.fixed == 20
     assert reportgen.evaluate("labels.csv", baseline="scores.csv", baseline_threshold=0.4).comparison.broken == 20
-    with pytest.raises(reportgen.InputError, match="--baseline-threshold needs"):
+    with pytest.raises(reportgen.InputError, match=r"baseline_threshold.* needs"):
         reportgen.evaluate("scores.csv", baseline="labels.csv", baseline_threshold=0.4)
 
 
@@ -256,7 +256,7 @@ def test_a_format_1_result_keeps_its_averages_and_is_compared_on_todays():
 def test_a_stored_result_that_left_blanks_out_is_not_set_against_one_that_counts_them():
     arrays = {"y_true": [0, 1, 1] * 100, "y_pred": [0, 1, None] * 100}
     reportgen.evaluate(**arrays, blank="skip").save("old.json")
-    with pytest.raises(reportgen.InputError, match="--blank"):
+    with pytest.raises(reportgen.InputError, match="blank="):
         reportgen.evaluate(**arrays, baseline="old.json")
 
 

@@ -41,6 +41,8 @@ def _picks_one_label(rows: Rows, answers: Answers, lists: dict[str, ListColumn],
     counts = _label_counts(lists[answers.prediction.column]) if answers.prediction else set()
     if counts == {1}:
         return True
+    if counts == {0} and not is_expected:
+        return False
     # Softmax scores that were cut at 0.5 leave some cases without an answer.
     return counts <= {0, 1} and (is_expected or _add_up_to_one(rows, answers))
 

@@ -77,3 +77,9 @@ def test_a_baseline_with_several_labels_a_case_is_another_question(last_row):
 def test_a_case_with_no_label_stays_multi_label():
     text = table("true_a,true_b,true_c,pred_a,pred_b,pred_c", ["0,0,0", *TRUTHS[1:]], PICKED)
     assert of_text(text).task == "multilabel"
+
+
+def test_a_model_that_gives_no_label_at_all_is_still_judged():
+    scores = [[0.4, 0.3, 0.3], [0.3, 0.4, 0.3], [0.3, 0.3, 0.4]]
+    report = reportgen.evaluate(y_true=np.eye(3, dtype=int), y_pred=np.zeros((3, 3), int), y_score=scores)
+    assert report.metrics["subset_accuracy"].value == 0
