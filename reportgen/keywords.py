@@ -4,8 +4,9 @@ import re
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import groupby
+
+from msgspec import Struct
 
 from reportgen.errors import JOINING_WORDS, ReportgenError
 from reportgen.settings import DECLARED, NONE, Declared
@@ -17,8 +18,7 @@ _QUOTATION_OR_FLAG = re.compile(rf"(?<![\w'])(?:{_QUOTED})|(?<![^\s(])(?P<flag>-
 _VALUE = re.compile(r"""[ =]((?:'[^']*'|"[^"]*")+|[\w@%+=:,./-]*[\w@%+=/-])""")
 
 
-@dataclass(frozen=True)
-class _Mention:
+class _Mention(Struct, frozen=True):
     start: int
     end: int
     setting: Declared

@@ -2,10 +2,10 @@
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from reportgen import presentation
@@ -21,8 +21,7 @@ Progress = Callable[[float], None]
 """Is told the share of the input that has been read."""
 
 
-@dataclass(frozen=True)
-class Assessment:
+class Assessment(Struct, frozen=True):
     """A result, with the checksums of exactly what it was made from."""
 
     result: Evaluation

@@ -4,16 +4,14 @@ import datetime
 import enum
 import typing
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 import msgspec
 import msgspec.inspect
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 
-@dataclass(frozen=True)
-class Help:
+class Help(Struct, frozen=True):
     metavar: str
     description: str
 
@@ -139,8 +137,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     ] = None
 
 
-@dataclass(frozen=True)
-class Declared:
+class Declared(Struct, frozen=True):
     """One field of Settings, as the command line and the checks of values need to know it."""
 
     name: str

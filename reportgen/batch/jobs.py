@@ -3,9 +3,11 @@
 import glob
 import os
 from collections import Counter
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.configuration import checked, from_file
 from reportgen.errors import InputError, did_you_mean, quoted
@@ -17,8 +19,7 @@ INDEX_FILES = ("index.html", "junit.xml", "summary.json")
 KEYS = ("output", "defaults", "report")
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(Struct, frozen=True):
     """A job without settings fails with its `problem` while the others run. `pattern` is what matched its input."""
 
     name: str
@@ -35,8 +36,7 @@ class Job:
         return self.settings
 
 
-@dataclass(frozen=True)
-class Batch:
+class Batch(Struct, frozen=True):
     folder: Path
     jobs: list[Job]
     templates: str | None

@@ -1,7 +1,6 @@
 """Puts an Evaluation together: measures the release, reviews the figures, and fills in the result once."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from msgspec.structs import replace
 
 from reportgen.core.data.cases import Cases, Study
@@ -55,8 +54,7 @@ USUAL_STYLE = Style()
 NO_PAST = Past()
 
 
-@dataclass(frozen=True)
-class _WholeTest:
+class _WholeTest(Struct, frozen=True):
     """This release, measured on all of its cases."""
 
     cases: Cases
@@ -68,8 +66,7 @@ class _WholeTest:
     scores: ScoreAnalysis | None
 
 
-@dataclass(frozen=True)
-class _Lead:
+class _Lead(Struct, frozen=True):
     """The figures that the report leads with. With a baseline, they depend on what can be compared."""
 
     primary: str
@@ -78,8 +75,7 @@ class _Lead:
     deciding: Deciding | None = None
 
 
-@dataclass(frozen=True)
-class _Parts:
+class _Parts(Struct, frozen=True):
     """The figures of parts of the data."""
 
     slices: Slices

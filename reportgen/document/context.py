@@ -1,6 +1,6 @@
 """What every builder is given: the result, and the words to tell it in."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct, field
 
 from reportgen.core.result import Evaluation
 from reportgen.core.tasks.task import Task, task_of
@@ -10,12 +10,11 @@ from reportgen.document.words.phrasebook import Phrasebook
 from reportgen.document.words.wording import Wording
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(Struct, frozen=True):
     result: Evaluation
     wording: Wording
     on_paper: bool = False
-    _metrics: dict[str, MetricWords] = field(default_factory=dict, repr=False)
+    _metrics: dict[str, MetricWords] = field(default_factory=dict)
 
     @property
     def task(self) -> Task:

@@ -1,6 +1,7 @@
 """The last release: a stored result, a file of its predictions, or other columns of the input."""
 
-from dataclasses import dataclass, replace
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.core.data.cases import Baseline, Cases
 from reportgen.core.result import Evaluation, InputFile, Note
@@ -18,8 +19,7 @@ from reportgen.load.truth_file import with_truth
 from reportgen.settings import Settings
 
 
-@dataclass(frozen=True)
-class LastRelease:
+class LastRelease(Struct, frozen=True):
     """The baseline, and what it adds to the account of the reading."""
 
     baseline: Baseline
@@ -27,8 +27,7 @@ class LastRelease:
     notes: tuple[Note, ...] = ()
 
 
-@dataclass(frozen=True)
-class OpenFiles:
+class OpenFiles(Struct, frozen=True):
     """The input, any truth file and any baseline file, and what is asked of the input."""
 
     source: Source

@@ -1,13 +1,13 @@
 """What was inferred while reading, on its way to the report. Each step returns its notes, and no step reads them."""
 
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from reportgen.core.result import Note
 
 
-@dataclass(frozen=True)
-class Notes:
+class Notes(Struct, frozen=True):
     """What the report says if the source is this release, and the less that it says if it is the baseline."""
 
     as_release: tuple[Note, ...] = ()

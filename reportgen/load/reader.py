@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.core.data.cases import Cases
 from reportgen.errors import ColumnError, InputError, listed
@@ -21,8 +23,7 @@ from reportgen.load.scan.wanted import wanted_by
 from reportgen.load.sources.source import Source
 
 
-@dataclass(frozen=True, kw_only=True)
-class Loaded:
+class Loaded(Struct, frozen=True, kw_only=True):
     """All that one source holds."""
 
     source: Source

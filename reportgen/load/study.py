@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
+from msgspec.structs import replace
 
 from reportgen.core.data.cases import Cases, Study
 from reportgen.core.result import Evaluation, InputFile, Reading

@@ -1,6 +1,8 @@
 """What reading an input finds, for someone who is about to write its settings."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+
+from msgspec import Struct, field
 
 from reportgen.errors import InputError
 from reportgen.load.plan.headers import input_options
@@ -11,8 +13,7 @@ from reportgen.load.sources.opening import opened_input
 from reportgen.settings import Settings
 
 
-@dataclass(frozen=True)
-class Survey:
+class Survey(Struct, frozen=True):
     columns: list[str]
     problem: str | None = None
     """What must be settled before the input can be read. Nothing below is known until then."""

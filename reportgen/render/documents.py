@@ -1,9 +1,10 @@
 """Makes each output once, and only the parts that it needs."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any
+
+from msgspec.structs import replace
 
 from reportgen.charts.inputs import Chart
 from reportgen.core.result import Evaluation

@@ -3,9 +3,9 @@
 import hashlib
 import json
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from reportgen.core.result import FORMAT, Evaluation, Note
@@ -37,8 +37,7 @@ def _has_our_name(path: Path) -> bool:
     return re.fullmatch(r".+-[0-9a-f]{8}\.json", path.name) is not None
 
 
-@dataclass(frozen=True)
-class History:
+class History(Struct, frozen=True):
     """One reading of the folder: its results, the checksums of their files, and the files that could not be read."""
 
     folder: Path

@@ -3,8 +3,9 @@
 import contextlib
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from reportgen.errors import InputError
 from reportgen.load.sources.handles import is_part_name, parts_in
@@ -68,8 +69,7 @@ def _by_name(kinds: dict[str, list[Path]]) -> dict[str, list[tuple[str, str]]]:
     return files
 
 
-@dataclass(frozen=True)
-class Protected:
+class Protected(Struct, frozen=True):
     """Paths are compared with their links followed."""
 
     files: dict[str, list[tuple[str, str]]]

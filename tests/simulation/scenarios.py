@@ -1,10 +1,11 @@
 """Populations with known metrics, and seeded tests drawn from them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.special import expit, softmax
 
 from reportgen.core.data.cases import Cases, LabelSets, Scores

@@ -1,12 +1,13 @@
 """What the loader hands to the statistics: integer-coded cases, joined to their truth."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from typing import Any, Literal, Protocol, Self
 
 import numpy as np
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from reportgen.core.data.tally import Bools, Codes, Floats, Mass, Rows, narrow, recode, tally
 from reportgen.core.result import Evaluation, Reading
@@ -28,8 +29,7 @@ class Column(Protocol):
     def to_pylist(self) -> list[Any]: ...
 
 
-@dataclass(frozen=True)
-class Coded:
+class Coded(Struct, frozen=True):
     """A column of text, as each row's place in `values`."""
 
     codes: Codes
@@ -41,8 +41,7 @@ class Coded:
         return replace(self, codes=self.codes[rows])
 
 
-@dataclass(frozen=True)
-class LabelSets:
+class LabelSets(Struct, frozen=True, dict=True):
     """The distinct sets of class numbers in a multi-label test. Truth and prediction are codes into it."""
 
     sets: Sequence[tuple[int, ...]]
@@ -92,8 +91,7 @@ def reaches(values: Floats, threshold: float) -> Bools:
     return reached
 
 
-@dataclass(frozen=True)
-class Scores:
+class Scores(Struct, frozen=True):
     """values[i] holds every row's score for the class of[i], and NaN where a row has none.
 
     A confidence is for whichever class was predicted, so it has one row of values and nothing in `of`.
@@ -104,8 +102,7 @@ class Scores:
     scale: Literal["probability", "logit", "other", "confidence"]
 
 
-@dataclass(frozen=True)
-class Cases:
+class Cases(Struct, frozen=True, dict=True):
     """One release's test, by row. A class is its place in `classes`, and is called a label where it is a number."""
 
     task: Task
@@ -200,8 +197,7 @@ class Cases:
         return [self.classes[label] for label in labels]
 
 
-@dataclass(frozen=True)
-class Pair:
+class Pair(Struct, frozen=True):
     """Two releases' answers to the same cases, row for row and in one coding."""
 
     new: Cases
@@ -234,8 +230,7 @@ def _merged_sets(new: LabelSets, old: LabelSets, new_labels: list[int]) -> tuple
     return LabelSets.of(list(code_of)), np.array([*codes, NO_ANSWER])
 
 
-@dataclass(frozen=True)
-class Baseline:
+class Baseline(Struct, frozen=True):
     """`basis` says how the cases were paired, or why they were not."""
 
     name: str
@@ -250,8 +245,7 @@ class Baseline:
     """It comes from a file with the checksum of this release's."""
 
 
-@dataclass(frozen=True)
-class Study:
+class Study(Struct, frozen=True):
     """All that was read for one report."""
 
     cases: Cases

@@ -1,14 +1,12 @@
 """A weighted mean and its variance, as sums that add across chunks."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from reportgen.core.data.tally import Floats, Mass
 
 
-@dataclass(frozen=True)
-class Moments:
+class Moments(Struct, frozen=True):
     """Sums over cases with a value x and a weight w."""
 
     weight: float = 0.0

@@ -2,10 +2,10 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.core.data.cases import Cases
 from reportgen.core.data.tally import CHUNK, Bools, Codes, Floats, Mass, chunks, in_parallel
@@ -86,8 +86,7 @@ class Sorted:
         return self.values.take(positions - 1, mode="clip") if len(self.values) else self.values
 
 
-@dataclass(frozen=True)
-class Steps:
+class Steps(Struct, frozen=True):
     """A run of the distinct scores of positive cases, rising. Only at these can a threshold find more."""
 
     threshold: Floats

@@ -1,10 +1,11 @@
 """A sparse confusion table, and how its cells add up to each class's totals."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.core.data import partial_truths
 from reportgen.core.data.arithmetic import ratio
@@ -34,8 +35,7 @@ class _LinksByKind(NamedTuple):
     fp: _Links
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True, dict=True):
     """The cells of a confusion matrix that hold any case: cell i is mass[i] cases of truth[i], given prediction[i].
 
     With several labels a case, truth and prediction are codes of sets of labels, and one cell counts towards several

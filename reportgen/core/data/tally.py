@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 Result = TypeVar("Result")
@@ -46,8 +46,7 @@ def recode(codes: Codes, lookup: Codes) -> Codes:
     return recoded
 
 
-@dataclass(frozen=True)
-class Mass:
+class Mass(Struct, frozen=True):
     """How many cases each row stands for, and how much they weigh.
 
     A row may be one case, or a cell of a matrix that holds thousands. Three cases of weight 2 in one row have a count
@@ -125,8 +124,7 @@ class Mass:
         return Mass(size, count, weight, square)
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(Struct, frozen=True):
     """Distinct keys in sorted order, so that nothing computed from it depends on the order of rows."""
 
     keys: list[Codes]

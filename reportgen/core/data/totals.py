@@ -1,11 +1,12 @@
 """Each class's hits, misses and false alarms, which every metric of predictions is a function of."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.core.data.tally import Bools, Floats
 
@@ -13,8 +14,7 @@ _PER_CLASS = ("tp", "fn", "fp", "own_unanswered", "unknown", "unknown_unanswered
 _SUMS = (*_PER_CLASS, "right", "wrong", "unanswered")
 
 
-@dataclass(frozen=True)
-class Totals:
+class Totals(Struct, frozen=True, dict=True):
     """A confusion table summed for each class against the rest, in weights of cases.
 
     The last axis is the class, and has length 1 in a sum over the whole test. So the matrix [[5, 1], [2, 4]], with the

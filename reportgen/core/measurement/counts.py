@@ -1,8 +1,7 @@
 """The counts that the figures come from, as the result gives them."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.core.data.arithmetic import amount
 from reportgen.core.data.cases import Cases

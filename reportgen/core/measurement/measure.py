@@ -1,9 +1,9 @@
 """All the figures of one set of cases."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.core.data.cases import Cases
 from reportgen.core.data.table import Table
@@ -15,8 +15,7 @@ from reportgen.core.uncertainty.choice import uncertainty_of
 from reportgen.core.uncertainty.interface import Estimates, ScoreEstimates
 
 
-@dataclass(frozen=True)
-class Measurement:
+class Measurement(Struct, frozen=True):
     """The figures, and the work behind them that other sections use again."""
 
     figures: Measured

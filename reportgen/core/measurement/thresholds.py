@@ -1,10 +1,10 @@
 """The thresholds worth a look for a lone score: the one in use, the best for F1 and cost, and those on target."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.core.data.arithmetic import amount
 from reportgen.core.data.cases import Cases, reaches
@@ -21,8 +21,7 @@ from reportgen.settings import Settings
 Purpose = Literal["current", "given", "best_f1", "least_cost", "recall", "precision"]
 
 
-@dataclass(frozen=True)
-class _Aim:
+class _Aim(Struct, frozen=True):
     """The threshold with the highest merit serves the purpose. One that is ruled out has a merit of -inf."""
 
     purpose: Purpose

@@ -1,8 +1,7 @@
 """Stated probabilities against what happened, in ten bins of equal width."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from reportgen.core.data.cases import Cases
 from reportgen.core.data.score_blocks import ScoreBlock, score_blocks
@@ -12,8 +11,7 @@ from reportgen.core.metrics.of_scores import in_top
 BINS = 10
 
 
-@dataclass(frozen=True)
-class Calibration:
+class Calibration(Struct, frozen=True):
     """Sums for each bin, over cases of weight w that were given the probability p of an outcome y, 0 or 1."""
 
     cases: Floats

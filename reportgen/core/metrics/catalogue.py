@@ -1,17 +1,17 @@
 """The one registry of metrics. To add one, put it in REGISTRY or pass it to `register`, and write its template."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Literal
+
+from msgspec import Struct
 
 from reportgen.core.metrics import of_scores, of_totals, shares
 from reportgen.core.metrics.averages import averages_of
 from reportgen.core.metrics.definition import Metric as Metric
 
 
-@dataclass(frozen=True)
-class WhenSet:
+class WhenSet(Struct, frozen=True):
     """Metrics that are built from the value of a setting, and exist only where it is given."""
 
     setting: Literal["beta", "prevalence"]

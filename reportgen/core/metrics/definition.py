@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
+from msgspec import Struct
+
 from reportgen.core.data.cases import Cases
 from reportgen.core.tasks.task import Family
 
@@ -11,8 +13,7 @@ Choice = Literal["positive", "background", "beta", "prevalence", "true_classes",
 """What two results must agree on before a figure that depends on it can be compared."""
 
 
-@dataclass(frozen=True)
-class Unit:
+class Unit(Struct, frozen=True):
     """How a figure is shown: as a percentage, whose differences are points, or as a plain number."""
 
     is_percentage: bool

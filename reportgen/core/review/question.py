@@ -1,12 +1,11 @@
 """The choices that give a report's figures their meaning."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from reportgen.core.result import Reading
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Struct, frozen=True):
     """Figures can be compared only where they answer the same one."""
 
     positive: str | None

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.core.metrics.catalogue import catalogue, every_metric, metrics_only_in_groups
 from reportgen.core.metrics.definition import Metric
@@ -18,8 +20,7 @@ _RULE = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(Struct, frozen=True):
     """`metric.part[label]@column operator bound`, such as recall.low[cat]@region>=0.7."""
 
     text: str

@@ -3,8 +3,8 @@
 import datetime
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from reportgen.core.result import About, Evaluation, Metrics, Note, Reading, Release
@@ -14,16 +14,14 @@ from reportgen.core.tasks.task import Task, task_of
 MOST_RELEASES = 12
 
 
-@dataclass(frozen=True)
-class Past:
+class Past(Struct, frozen=True):
     """What a history holds, and the notes from reading it."""
 
     results: Sequence[Evaluation] = ()
     notes: Sequence[Note] = ()
 
 
-@dataclass(frozen=True)
-class ThisRelease:
+class ThisRelease(Struct, frozen=True):
     about: About
     task: Task
     question: Question

@@ -4,10 +4,10 @@ A model that withholds its answer, by a blank or a stray one, spares the true cl
 precision and F1. So a met gate or a clear change stands only if it also holds with a wrong class in each such place.
 """
 
-from dataclasses import dataclass, replace
-
 import msgspec
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.core.data.cases import Baseline, Cases, Pair
 from reportgen.core.data.tally import Bools
@@ -22,8 +22,7 @@ from reportgen.core.review.rules import Rule
 from reportgen.settings import Settings
 
 
-@dataclass(frozen=True)
-class Forced:
+class Forced(Struct, frozen=True):
     """The figures that the gates and the outcome rest on, with no answer withheld."""
 
     figures: Measured

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from msgspec import Struct
+
 from reportgen.core.result import Evaluation, TaskName
 
 Family = Literal["any", "one_label", "many_classes", "label_sets"]
@@ -12,8 +14,7 @@ HEADLINE_OF_SCORES = ("roc_auc", "average_precision")
 """For any task, where there are no predictions."""
 
 
-@dataclass(frozen=True)
-class Focus:
+class Focus(Struct, frozen=True):
     """Which of a test's classes stand apart from the others."""
 
     has_positive: bool

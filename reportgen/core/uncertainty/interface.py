@@ -9,6 +9,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from msgspec import Struct
+
 from reportgen.core.data.cases import Cases, Coded
 from reportgen.core.data.ranking import Ranking
 from reportgen.core.data.table import Table
@@ -35,8 +37,7 @@ class ScoreEstimates(Estimates):
     calibration: list[CalibrationBin] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Excess:
+class Excess(Struct, frozen=True):
     """One kind of mistake in each of some groups, tested against the rest of the cases. Arrays are by group."""
 
     kind: MistakeKind

@@ -1,6 +1,6 @@
 """Reads one release's answers, with each check as soon as what it needs is known."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from reportgen.errors import InputError
 from reportgen.load.checks.codings import check_coding_of_vectors, check_codings

@@ -1,10 +1,10 @@
 """The same cases once for each value of some column are several models, tunings or conditions."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.core.data.cases import Coded
 from reportgen.core.data.tally import Codes, Mass, tally
@@ -25,8 +25,7 @@ ENOUGH_CHANGES = 8
 FEWEST_CASES = 4
 
 
-@dataclass(frozen=True)
-class _Table:
+class _Table(Struct, frozen=True):
     """The judged rows in the file's order."""
 
     truth: Codes

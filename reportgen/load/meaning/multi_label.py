@@ -1,6 +1,7 @@
 """Rows with a set of labels each, as Cases."""
 
-from dataclasses import dataclass, replace
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.core.data.cases import Cases, Scores
 from reportgen.core.tasks.task import MULTILABEL
@@ -17,8 +18,7 @@ from reportgen.load.plan.read_plan import PREDICTED_LABELS, TRUE_LABELS, Answers
 from reportgen.load.scan.rows import Rows
 
 
-@dataclass(frozen=True)
-class _LabelLists:
+class _LabelLists(Struct, frozen=True):
     truth: ListColumn
     prediction: ListColumn | None
     indicated: list[str]

@@ -1,8 +1,7 @@
 """One label a case, written as lists or indicators: a one-hot truth beside softmax scores or one-hot predictions."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.core.data.cases import Coded
 from reportgen.core.data.tally import narrow, recode

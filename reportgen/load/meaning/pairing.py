@@ -1,9 +1,8 @@
 """Which of this release's cases are the last release's cases too."""
 
-from dataclasses import replace
-
 import numpy as np
 import pyarrow as pa
+from msgspec.structs import replace
 
 from reportgen.core.data.cases import ENOUGH_SHARED, Baseline, Cases, Pair
 from reportgen.core.data.tally import Codes

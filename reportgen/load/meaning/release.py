@@ -1,8 +1,8 @@
 """One release's answers as the cases to judge, with an account of the rows that are not among them."""
 
-from dataclasses import dataclass, replace
-
 import pyarrow as pa
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.core.data.cases import Cases
 from reportgen.core.data.tally import Codes
@@ -21,8 +21,7 @@ from reportgen.load.scan.rows import Rows
 from reportgen.load.texts import clean
 
 
-@dataclass(frozen=True, kw_only=True)
-class Release:
+class Release(Struct, frozen=True, kw_only=True):
     cases: Cases
     places: Codes | None
     """The places of its cases among the held-out rows, or None if all were kept."""

@@ -1,6 +1,6 @@
 """Rows with one label each, as Cases. Negative codes mark a missing truth, and a missing or invalid prediction."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from reportgen.core.data.cases import Cases
 from reportgen.core.tasks.task import BINARY, MULTICLASS

@@ -1,9 +1,9 @@
 """Which rows are held out, and which the model was trained on."""
 
-from dataclasses import dataclass, field
 from itertools import compress
 
 import numpy as np
+from msgspec import Struct, field
 
 from reportgen.core.data.tally import Bools, tally
 from reportgen.errors import ColumnError, InputError, did_you_mean, flag, listed, quoted
@@ -23,16 +23,14 @@ from reportgen.load.scan.rows import Rows
 from reportgen.load.texts import clean, flag_value, is_missing
 
 
-@dataclass(frozen=True)
-class Split:
+class Split(Struct, frozen=True):
     held_out: Rows
     training: Rows | None = None
     left_out: dict[str, int] = field(default_factory=dict)
     notes: Notes = NO_NOTES
 
 
-@dataclass(frozen=True)
-class _SplitColumn:
+class _SplitColumn(Struct, frozen=True):
     """`texts` and `kinds` have an entry for each distinct value."""
 
     name: str

@@ -1,8 +1,8 @@
 """Rows that lack a truth or an answer: which are left out, and which are judged as no valid answer."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.core.data.cases import NO_ANSWER, Cases
 from reportgen.core.data.tally import Bools, Codes
@@ -10,8 +10,7 @@ from reportgen.errors import InputError, quoted
 from reportgen.load.meaning.labels.classes import BLANK, INVALID
 
 
-@dataclass(frozen=True)
-class Kept:
+class Kept(Struct, frozen=True):
     """`places` are the places of the cases among those given, or None if all were kept."""
 
     cases: Cases

@@ -1,6 +1,8 @@
 """What sources are handed so that they can find a header without knowing what its names mean."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+from msgspec import Struct
 
 from reportgen.load.plan.vocabulary import role_of, words
 from reportgen.load.sources.options import OpenOptions
@@ -12,8 +14,7 @@ def _could_be_name(cell: str) -> bool:
     return len(cell) < 60 and len(words(cell)) <= 5 and yes_or_no(cell) is None
 
 
-@dataclass(frozen=True)
-class NameClues:
+class NameClues(Struct, frozen=True):
     told_names: frozenset[str]
     """Columns that the user named, in folded case."""
 

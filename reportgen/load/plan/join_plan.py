@@ -1,6 +1,7 @@
 """Which columns a truth file adds to the predictions, and what is then asked of the joined table."""
 
-from dataclasses import dataclass, replace
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.errors import InputError, listed
 from reportgen.load.plan.join_keys import JoinKey
@@ -14,8 +15,7 @@ from reportgen.load.sources.source import Source
 from reportgen.settings import NONE
 
 
-@dataclass(frozen=True, kw_only=True)
-class JoinPlan:
+class JoinPlan(Struct, frozen=True, kw_only=True):
     """Both mappings give each column the name that it takes in the joined table."""
 
     key: JoinKey | None

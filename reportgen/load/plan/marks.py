@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 from enum import IntEnum
+
+from msgspec import Struct
 
 from reportgen.errors import InputError
 from reportgen.load.texts import clean, is_missing, yes_or_no
@@ -30,8 +31,7 @@ def are_marks(texts: Iterable[str], missing: Collection[str]) -> bool:
     )
 
 
-@dataclass(frozen=True)
-class MarkCoding:
+class MarkCoding(Struct, frozen=True):
     """A table writes an absent label in one way: as 0, or else as -1, or else as a blank. Any other way is unknown."""
 
     missing: Collection[str]

@@ -1,9 +1,11 @@
 """The ReadPlan: all that the later stages know about how to read one source."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from reportgen.load.notes import NO_NOTES, Notes
 from reportgen.load.texts import clean
@@ -28,8 +30,7 @@ class Evidence(Enum):
     """Made from a ready matrix."""
 
 
-@dataclass(frozen=True)
-class Role:
+class Role(Struct, frozen=True):
     column: str
     evidence: Evidence
 
@@ -46,8 +47,7 @@ def columns_of(*roles: Role | None) -> list[str]:
     return [role.column for role in roles if role]
 
 
-@dataclass(frozen=True)
-class ScoreColumns:
+class ScoreColumns(Struct, frozen=True):
     labels: Mapping[str, str | None] = field(default_factory=dict)
     """For each column, the class in its name, if there is one."""
     evidence: Evidence = Evidence.NAME
@@ -62,8 +62,7 @@ class ScoreColumns:
         return self.evidence is Evidence.TOLD
 
 
-@dataclass(frozen=True)
-class Answers:
+class Answers(Struct, frozen=True):
     """Where one release's answers are."""
 
     prediction: Role | None
@@ -81,8 +80,7 @@ class Answers:
         return self.prediction is not None and not self.scores.is_told
 
 
-@dataclass(frozen=True, kw_only=True)
-class Roles:
+class Roles(Struct, frozen=True, kw_only=True):
     """Which column is what. Slices and shown columns are always told."""
 
     truth: Role
@@ -124,8 +122,7 @@ class Roles:
         return columns_of(role)
 
 
-@dataclass(frozen=True, kw_only=True)
-class LabelRules:
+class LabelRules(Struct, frozen=True, kw_only=True, dict=True):
     """What the user said about labels, as typed. It holds for every source alike."""
 
     classes: tuple[str, ...]
@@ -164,8 +161,7 @@ class LabelRules:
         return replace(self, rename=self.renames | pairs)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Question:
+class Question(Struct, frozen=True, kw_only=True):
     """What is asked of one release's answers. A baseline and training rows take theirs from the cases read first."""
 
     positive: str | None
@@ -181,8 +177,7 @@ class Question:
         return not self.earlier_classes
 
 
-@dataclass(frozen=True, kw_only=True)
-class ReadPlan:
+class ReadPlan(Struct, frozen=True, kw_only=True):
     roles: Roles
     labels: LabelRules
     question: Question

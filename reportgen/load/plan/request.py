@@ -2,7 +2,9 @@
 
 import fnmatch
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from reportgen.core.data.cases import Cases
 from reportgen.core.tasks.task import Task
@@ -14,8 +16,7 @@ KEY_JOINER = " | "
 """Stands between the parts of a key of several columns, in its name and in its values."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Request:
+class Request(Struct, frozen=True, kw_only=True):
     """A role that is None is to be inferred, and one that is NONE is to stay vacant."""
 
     labels: LabelRules

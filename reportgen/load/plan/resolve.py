@@ -1,7 +1,8 @@
 """From a source and what is asked of it to its ReadPlan."""
 
 from collections.abc import Collection
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from reportgen.load.plan.read_plan import ReadPlan
 from reportgen.load.plan.request import Request

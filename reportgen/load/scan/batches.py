@@ -3,11 +3,12 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.core.data.tally import Bools, Codes, Floats, Mass
 from reportgen.errors import InputError, quoted
@@ -19,8 +20,7 @@ Progress = Callable[[float], None]
 """Is told the share of the rows that has been read."""
 
 
-@dataclass(frozen=True)
-class Batch:
+class Batch(Struct, frozen=True):
     source: Source
     columns: pa.RecordBatch
     row_numbers: Sequence[int]

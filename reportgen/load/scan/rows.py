@@ -1,9 +1,9 @@
 """Streams the wanted columns into codes and numbers. Without scores or ids, rows are tallied as they come."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
 import pyarrow as pa
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.core.data.cases import Coded
 from reportgen.core.data.tally import Codes, Floats, Mass, Tally, add, narrow, tally
@@ -17,8 +17,7 @@ from reportgen.load.scan.wanted import Wanted, find_witness
 from reportgen.load.sources.source import Source
 
 
-@dataclass(frozen=True)
-class Rows:
+class Rows(Struct, frozen=True):
     """Columns by name, before anything is known of what their values mean."""
 
     texts: dict[str, Coded]
@@ -42,8 +41,7 @@ def sample_places(size: int, most: int = 5_000) -> Codes:
     return np.sort(np.random.default_rng(0).integers(size, size=most))
 
 
-@dataclass(frozen=True)
-class Scan:
+class Scan(Struct, frozen=True):
     rows: Rows
     left_out: dict[str, int]
     notes: Notes

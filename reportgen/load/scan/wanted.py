@@ -1,7 +1,8 @@
 """Which columns a ReadPlan needs from its source, and in which form."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from reportgen.load import limits
 from reportgen.load.plan.read_plan import Answers, Indicators, ReadPlan, Roles, column_of, columns_of
@@ -12,8 +13,7 @@ Limit = Callable[[str, int], None] | None
 """Refuses a column for its number of distinct values so far. None where they may all differ."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Wanted:
+class Wanted(Struct, frozen=True, kw_only=True):
     texts: dict[str, Limit]
     indicators: Indicators
     missing: set[str]

@@ -1,14 +1,13 @@
 """Fills the layout templates for one result."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from reportgen.core.result import Evaluation
 from reportgen.document.model.text import CONTROL
 from reportgen.render.templating.environment import environment
 
 
-@dataclass(frozen=True)
-class Layouts:
+class Layouts(Struct, frozen=True):
     result: Evaluation
     overrides: str | None
 

@@ -1,10 +1,10 @@
 """Figures, intervals and costs where some answers are missing, or are no true class."""
 
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from pytest import approx
 from sklearn.metrics import f1_score
 

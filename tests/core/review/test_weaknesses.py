@@ -1,10 +1,10 @@
 """Weak groups against exact tests, and segments against planted ones."""
 
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from pytest import approx
 from scipy.special import betainc, gammainc
 from scipy.stats import fisher_exact

@@ -1,9 +1,8 @@
 """Changes in ROC AUC and in means of scores, between two releases that scored the same cases."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from pytest import approx
 from scipy.special import expit, ndtr, softmax
 

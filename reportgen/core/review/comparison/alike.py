@@ -1,9 +1,9 @@
 """Like with like: an earlier release's figures as this report's settings would have made them, or not at all."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from msgspec.structs import replace
 
 from reportgen.core.data.cases import NO_ANSWER, Cases
@@ -17,8 +17,7 @@ from reportgen.core.review.question import Question
 from reportgen.core.tasks.task import task_of
 
 
-@dataclass(frozen=True)
-class Earlier:
+class Earlier(Struct, frozen=True):
     """An earlier release's comparable figures. `cases` is None where a stored result's counts cannot stand for them."""
 
     figures: Measured

@@ -1,6 +1,6 @@
 """Which metric decides a comparison."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from reportgen.core.data.cases import Cases
 from reportgen.core.metrics.of_scores import ROC_AUC
@@ -13,8 +13,7 @@ STAND_INS = ("accuracy", "micro_f1", "roc_auc", "log_loss")
 """In order, the metrics that take over from one that cannot be tested."""
 
 
-@dataclass(frozen=True)
-class Deciding:
+class Deciding(Struct, frozen=True):
     metric: str
     replaced: str | None = None
     """The metric that would have decided, could it have been tested."""

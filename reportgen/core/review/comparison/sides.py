@@ -1,7 +1,9 @@
 """Both releases' figures, on the cases and settings that they can be compared on, and the overall changes."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.core.data.cases import Baseline, Cases
 from reportgen.core.measurement.measure import measure
@@ -14,8 +16,7 @@ from reportgen.core.uncertainty.choice import uncertainty_of
 from reportgen.core.uncertainty.interface import PairedTests
 
 
-@dataclass(frozen=True)
-class Sides:
+class Sides(Struct, frozen=True):
     cases: Cases
     """All of this release's, of which `new` may cover a part."""
     baseline: Baseline

@@ -1,9 +1,10 @@
 """What a check is given, and what it gives back."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+
+from msgspec import Struct, field
 
 from reportgen.core.data.table import Table
 from reportgen.core.result import (
@@ -23,8 +24,7 @@ from reportgen.core.uncertainty.interface import Uncertainty
 MATERIAL_SHARE = 0.05
 
 
-@dataclass(frozen=True)
-class FindingEvidence:
+class FindingEvidence(Struct, frozen=True, dict=True):
     task: Task
     positive: str | None
     reading: Reading
@@ -52,8 +52,7 @@ class FindingEvidence:
         return sum(self.figures.counts[name].cases for name in classes)
 
 
-@dataclass(frozen=True)
-class Concern:
+class Concern(Struct, frozen=True):
     """A finding, but for its id, which is the name of the check that raised it."""
 
     severity: Severity

@@ -1,7 +1,8 @@
 """The figures that a rule covers: one, or one for each class, group or both."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from reportgen.core.result import Change, Estimate, undefined
 from reportgen.core.review.gates.evidence import GateEvidence
@@ -11,15 +12,13 @@ from reportgen.core.uncertainty.changes import unpaired
 Figure = Estimate | Change
 
 
-@dataclass(frozen=True)
-class Covered:
+class Covered(Struct, frozen=True):
     place: list[str]
     """Its group and class, where the rule covers several."""
     figure: Figure
 
 
-@dataclass(frozen=True)
-class _Scope:
+class _Scope(Struct, frozen=True):
     """The whole test, or one group."""
 
     place: list[str]

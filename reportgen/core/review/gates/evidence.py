@@ -1,14 +1,13 @@
 """All that gates are judged on."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from reportgen.core.result import Comparison, Measured, Slices
 from reportgen.core.review.question import Question
 from reportgen.core.tasks.task import Task
 
 
-@dataclass(frozen=True)
-class GateEvidence:
+class GateEvidence(Struct, frozen=True):
     task: Task
     question: Question
     figures: Measured

@@ -1,6 +1,5 @@
 """Holds figures to their bounds. Whatever cannot be measured, or could not have failed, is not met."""
 
-import dataclasses
 import math
 from typing import Literal
 
@@ -106,6 +105,6 @@ def _fails_if_forced(rule: Rule, evidence: GateEvidence, forced: Forced | None, 
         return None
     # The real counts stay, since they say which classes the rule covers.
     figures = replace(evidence.figures, metrics=forced.figures.metrics, per_class=forced.figures.per_class)
-    if_forced = dataclasses.replace(evidence, figures=figures, slices=forced.slices, comparison=forced.comparison)
+    if_forced = replace(evidence, figures=figures, slices=forced.slices, comparison=forced.comparison)
     gate = _by_its_figures(rule, if_forced)
     return Flaw("withheld_answers", forced.withheld) if gate.measured is not None and not gate.met else None

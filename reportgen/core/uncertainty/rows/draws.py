@@ -1,9 +1,9 @@
 """Plausible other tests, for the figures whose interval has no formula."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from scipy import special
 
 from reportgen.core.data.arithmetic import ratio
@@ -19,8 +19,7 @@ WORK_IN_ALL = 4e6
 WORK_AT_ONCE = 2_000_000
 
 
-@dataclass(frozen=True)
-class Draws:
+class Draws(Struct, frozen=True):
     """Rubin's Bayesian bootstrap (Annals of Statistics 9, 1981), a cell at a time.
 
     A cell of k cases is drawn from Gamma(k). With weights it is the Gamma with the mean Σw and the variance Σw².

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
+from msgspec import Struct
 from scipy import special
 
 from reportgen.core.data.arithmetic import ratio
@@ -58,8 +59,7 @@ class MistakeCells(GroupTests):
             yield from _excesses(self.cases, _Strata.of(columns, truth, is_wrong, cells.mass))
 
 
-@dataclass(frozen=True)
-class _Strata:
+class _Strata(Struct, frozen=True):
     """A stratum is one group's cases of one true class. Arrays are by stratum, and `conditions` by group."""
 
     conditions: dict[str, Coded]
@@ -102,8 +102,7 @@ def _starts_run(values: Codes) -> Bools:
     return np.concatenate([[True], values[1:] != values[:-1]])
 
 
-@dataclass(frozen=True)
-class _Expected:
+class _Expected(Struct, frozen=True):
     """For each stratum, if groups made no difference."""
 
     mistakes: Floats

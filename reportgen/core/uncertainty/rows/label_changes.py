@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
 import numpy as np
+from msgspec import Struct
 from scipy import special
 
 from reportgen.core.data.moments import Moments
@@ -46,8 +46,7 @@ def _within_range(metric: Metric, new: float, old: float, low: float, high: floa
     return tested(metric, new, old, max(low, -widest), min(high, widest), p, method)
 
 
-@dataclass(frozen=True)
-class LabelChanges:
+class LabelChanges(Struct, frozen=True, dict=True):
     """Both releases are measured on the same draws of the joint cells, so what they share cancels."""
 
     tables: TablePair

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.core.data.moments import Moments
 from reportgen.core.data.table import Table
@@ -46,8 +46,7 @@ def bias_of_draws(metric: Share | OfTotals, value: float, draws: Draws, positive
     return 2 * (float(whole_test_value(metric, draws.totals, positive).mean()) - value)
 
 
-@dataclass(frozen=True)
-class LabelIntervals:
+class LabelIntervals(Struct, frozen=True, dict=True):
     """One table's estimates. They share its draws, which are made only if a metric needs them."""
 
     table: Table

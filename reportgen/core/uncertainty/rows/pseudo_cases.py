@@ -1,10 +1,11 @@
 """The single cases that might be added to a confusion table, and what each would weigh."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.core.data.arithmetic import ratio
 from reportgen.core.data.cases import Cases, LabelSets
@@ -17,8 +18,7 @@ _SAME_TRUTH = {"tp": "fn", "fn": "tp", "fp": "tn", "tn": "fp"}
 _SAME_ANSWER = {"tp": "fp", "fn": "tn", "fp": "tp", "tn": "fn"}
 
 
-@dataclass(frozen=True)
-class PseudoCases:
+class PseudoCases(Struct, frozen=True, dict=True):
     table: Table
     other_release: Table | None = None
     """Its answers to the same cases, where the pseudo-cases are for a change."""

@@ -1,9 +1,9 @@
 """The sums over one class's sorted scores that the intervals of its ranking metrics need, in one pass."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.core.data.arithmetic import ratio
 from reportgen.core.data.moments import Moments
@@ -12,8 +12,7 @@ from reportgen.core.metrics.of_scores import AVERAGE_PRECISION, ROC_AUC
 from reportgen.core.metrics.score_kinds import OfRanking
 
 
-@dataclass(frozen=True)
-class RankedClass:
+class RankedClass(Struct, frozen=True):
     """A case's placement is the share of the other class that it is rightly ranked against.
 
     The mean placement of either class is the AUC, and the AUC's variance is the sum of the variances of those two
@@ -55,8 +54,7 @@ class RankedClass:
         return 1 / sum(1 / side.effective_size for side in self.placements)
 
 
-@dataclass(frozen=True)
-class _NegativeSums:
+class _NegativeSums(Struct, frozen=True):
     """Sums over the negatives, each times its squared weight, that are found from the positives' steps alone.
 
     A negative's placement is the sum of the rises in recall at the steps above it, and half the rise at a tie. Its

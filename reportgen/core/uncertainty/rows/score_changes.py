@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from scipy import special
 
 from reportgen.core.data.cases import ENOUGH_SHARED, Cases, Pair
@@ -58,8 +58,7 @@ def _mean_change(metric: OfScores, pair: Pair) -> Change:
     return mean_change(metric, new.mean, new.mean - differences.mean, differences, metric.ceiling(pair.new, largest))
 
 
-@dataclass(frozen=True)
-class _PairedAuc:
+class _PairedAuc(Struct, frozen=True):
     """Both releases' AUC, or their mean AUC over the classes."""
 
     new: float

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.core.data.cases import Coded
 from reportgen.core.data.tally import Bools, Codes, Floats, Tally, narrow, recode, tally
@@ -18,8 +19,7 @@ from reportgen.load.scan.rows import Rows
 from reportgen.load.texts import unwrapped
 
 
-@dataclass(frozen=True)
-class LabelColumn:
+class LabelColumn(Struct, frozen=True):
     texts: Coded
     meaning: Meaning
 
@@ -31,8 +31,7 @@ class LabelColumn:
         return recode(self.texts.codes, lookup)
 
 
-@dataclass(frozen=True)
-class Pairs:
+class Pairs(Struct, frozen=True):
     """How many of the judged cases have each pair of a truth and a valid prediction, as places among `labels`."""
 
     labels: list[str]
@@ -45,8 +44,7 @@ class Pairs:
         return float(self.counts[self.truth == self.prediction].sum())
 
 
-@dataclass(frozen=True)
-class Labels:
+class Labels(Struct, frozen=True):
     truth: LabelColumn
     prediction: LabelColumn | None
     occurring: list[str]

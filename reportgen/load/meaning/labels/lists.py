@@ -3,9 +3,10 @@
 import ast
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.core.data.cases import Coded
 from reportgen.core.data.tally import Codes
@@ -59,8 +60,7 @@ def _unknown_items(text: str) -> list[str]:
     return unknown.split(LIST_MARK) if unknown else []
 
 
-@dataclass(frozen=True)
-class ListColumn:
+class ListColumn(Struct, frozen=True):
     texts: Coded
     lists: list[list[str]]
     """The items in each distinct text."""

@@ -1,7 +1,8 @@
 """Which class is looked for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from reportgen.load.meaning.labels.classes import find_class, named_class
 from reportgen.load.notes import NO_NOTES, Notes, assumption, note
@@ -9,8 +10,7 @@ from reportgen.load.plan.read_plan import ReadPlan
 from reportgen.load.texts import USUAL_PAIRS, counterpart
 
 
-@dataclass(frozen=True)
-class Positive:
+class Positive(Struct, frozen=True):
     """With neither flag set, it follows from the settings."""
 
     label: str

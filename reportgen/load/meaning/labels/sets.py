@@ -1,9 +1,9 @@
 """Numbers the distinct sets of labels, so that a case with several labels is one code like any other."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.core.data.cases import LabelSets, Scores, SetKey, reaches
 from reportgen.core.data.tally import Codes, chunks, recode

@@ -1,8 +1,7 @@
 """The predictions that follow from scores, where none were given."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.core.data.cases import Cases, Scores, reaches
 from reportgen.core.data.tally import Codes, chunks, narrow

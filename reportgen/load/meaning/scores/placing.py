@@ -1,9 +1,10 @@
 """Which class each score is for, and what happens to scores that cannot be placed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.errors import ColumnError, flag, listed
 from reportgen.load.meaning.labels.classes import find_class
@@ -26,8 +27,7 @@ _PROBLEMS_WITH_CLASSES = {
 }
 
 
-@dataclass(frozen=True)
-class Placed:
+class Placed(Struct, frozen=True):
     answers: Answers
     """Without the scores that were left out."""
     labels: Sequence[str] = ()

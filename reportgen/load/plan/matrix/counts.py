@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 import pyarrow as pa
+from msgspec import structs
 
 from reportgen.errors import InputError, quoted
 from reportgen.load.notes import note
@@ -152,4 +153,4 @@ def as_counts(source: Source, request: Request) -> Source | None:
 def counts_request(request: Request) -> Request:
     """What is asked of the table that `as_counts` makes."""
     guessed = {**request.guessed, **dict.fromkeys(("truth", "prediction", "count"), Evidence.MATRIX)}
-    return replace(request, truth="truth", prediction="prediction", count="count", split=NONE, guessed=guessed)
+    return structs.replace(request, truth="truth", prediction="prediction", count="count", split=NONE, guessed=guessed)

@@ -1,8 +1,10 @@
 """What stands beside and under a matrix's counts: totals, error rates and remarks."""
 
 import re
-from dataclasses import dataclass, replace
 from itertools import filterfalse
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.load.plan.matrix.axes import Grid, axis_of
 from reportgen.load.plan.vocabulary import words
@@ -16,8 +18,7 @@ REMARK_WORDS = ERROR_WORDS | {
 }
 
 
-@dataclass(frozen=True)
-class Matrix:
+class Matrix(Struct, frozen=True):
     row_labels: list[str]
     column_labels: list[str]
     cells: Grid

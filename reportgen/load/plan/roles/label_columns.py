@@ -1,7 +1,8 @@
 """Which columns hold the true and the predicted labels."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from reportgen.errors import ColumnError, InputError, flag, listed, quoted
 from reportgen.load.plan.read_plan import (
@@ -22,8 +23,7 @@ from reportgen.load.sources.source import Source
 from reportgen.load.texts import is_number, yes_or_no
 
 
-@dataclass(frozen=True, kw_only=True)
-class LabelColumns:
+class LabelColumns(Struct, frozen=True, kw_only=True):
     truth: Role
     prediction: Role | None
     indicators: Indicators

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from reportgen.errors import ColumnError, listed
 from reportgen.load.plan.read_plan import Evidence, ScoreColumns

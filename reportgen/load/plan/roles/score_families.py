@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from reportgen.load.plan.samples import has_fractions, sums_to_one
 from reportgen.load.plan.vocabulary import Affixed, affixed, is_plain, role_of, words
@@ -47,8 +48,7 @@ class ClassFinder:
         return min(self._exact - {negated}) if negated else None
 
 
-@dataclass(frozen=True)
-class Family:
+class Family(Struct, frozen=True):
     """Both mappings give a class for each column."""
 
     prefix: str

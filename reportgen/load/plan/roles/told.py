@@ -2,7 +2,8 @@
 
 import fnmatch
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from reportgen.load.plan.read_plan import Role, columns_of
 from reportgen.load.plan.request import Request
@@ -10,8 +11,7 @@ from reportgen.load.sources.source import Source
 from reportgen.settings import NONE
 
 
-@dataclass(frozen=True, kw_only=True)
-class Told:
+class Told(Struct, frozen=True, kw_only=True):
     truth: Role | None
     prediction: Role | None
     confidence: Role | None
