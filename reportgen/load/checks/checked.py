@@ -6,7 +6,7 @@ from reportgen.errors import InputError
 from reportgen.load.checks.codings import check_coding_of_vectors, check_codings
 from reportgen.load.checks.scores import check_scores
 from reportgen.load.checks.stacks import check_stacks
-from reportgen.load.checks.truth import check_truth, check_truth_beside_confidence
+from reportgen.load.checks.truth import check_for_a_likelier_truth, check_truth, check_truth_beside_confidence
 from reportgen.load.meaning.labels.columns import read_labels
 from reportgen.load.meaning.release import Release, read_release
 from reportgen.load.plan.read_plan import ReadPlan
@@ -42,6 +42,7 @@ def checked_answers(rows: Rows, plan: ReadPlan) -> Release:
 
 def checked_release(source: Source, rows: Rows, plan: ReadPlan) -> Release:
     check_stacks(source, rows, plan)
+    check_for_a_likelier_truth(source, plan)
     check_truth_beside_confidence(source, rows, plan)
     release = checked_answers(rows, plan)
     check_truth(source, release.cases, plan)

@@ -1,5 +1,7 @@
 """Labels that do not match, or that agree far better under another pairing, are in two codings."""
 
+import shlex
+
 import numpy as np
 
 from reportgen.core.data.cases import Cases
@@ -61,6 +63,14 @@ def _is_far_better(pairs: Pairs, pairing: Pairing) -> bool:
     return bool(after - by_chance >= 0.5 * (counts.sum() - by_chance))
 
 
+def _is_supported(repaired: Pairs) -> bool:
+    """A model without skill says nothing about its coding. This is Cohen's kappa under a tenth."""
+    total = repaired.counts.sum()
+    true_shares = np.bincount(repaired.truth, repaired.counts, len(repaired.labels)) / total
+    by_chance = repaired.counts @ true_shares[repaired.prediction]
+    return bool(2 * repaired.agreeing >= total or repaired.agreeing - by_chance >= 0.1 * (total - by_chance))
+
+
 def _do_not_match(true: set[str], predicted: set[str], rules: LabelRules) -> bool:
     is_usual_pair = len(true | predicted) == 2 and counterpart(min(true)) in predicted
     are_other_pairs = len(true) == len(predicted) == 2 and true != predicted and not rules.exact
@@ -76,7 +86,7 @@ def _renames(meaning: Meaning, pairs: Pairs, pairing: Pairing) -> dict[str, str]
 
 def _how_to_match(renames: dict[str, str], right_share: float, true: set[str], plan: ReadPlan) -> str:
     if not renames:
-        return "Match them up with --rename-prediction OLD=NEW."
+        return "The rows do not show which is which: match them up with --rename-prediction OLD=NEW."
     if not plan.question.is_for_the_input and not true.isdisjoint(renames):
         pairing = listed(f"{old}={new}" for old, new in renames.items())
         return f"Rewrite these predictions in the truth's coding: the rows suggest {pairing}."
@@ -98,8 +108,9 @@ def _check(pairs: Pairs, true: set[str], meaning: Meaning, plan: ReadPlan) -> No
     predicted = set(filter(None, meaning.values()))
     pairing = _best_pairing(pairs)
     both = f"The true labels ({listed(in_order(true), 6)}) and the predicted ones ({listed(in_order(predicted), 6)})"
-    right_share = _repaired(pairs, pairing).agreeing / pairs.counts.sum()
-    advice = _how_to_match(_renames(meaning, pairs, pairing), right_share, true, plan)
+    repaired = _repaired(pairs, pairing)
+    renames = _renames(meaning, pairs, pairing) if _is_supported(repaired) else {}
+    advice = _how_to_match(renames, repaired.agreeing / pairs.counts.sum(), true, plan)
     if plan.roles.answers.prediction and _do_not_match(true, predicted, plan.labels):
         raise ColumnError(
             f"{both}, from {listed(plan.roles.label_columns)}, do not match. {advice} "
@@ -120,14 +131,34 @@ def check_codings(labels: Labels, plan: ReadPlan) -> None:
         _check(labels.pairs, set(filter(None, labels.truth.meaning.values())), labels.prediction.meaning, plan)
 
 
+def _check_order_of_classes(pairs: Pairs, plan: ReadPlan) -> None:
+    """Names are easily listed in another order than the model's."""
+    pairing = _best_pairing(pairs)
+    if plan.labels.rename_prediction or not plan.question.is_for_the_input or not _is_far_better(pairs, pairing):
+        return
+    moves = {pairs.labels[old]: pairs.labels[new] for old, new in pairing.items()}
+    order = [moves.get(label, label) for label in plan.labels.declared]
+    if sorted(order) == sorted(plan.labels.declared):
+        raise InputError(
+            f"With the classes in this order, {pairs.agreeing / pairs.counts.sum():.1%} of the highest scores are "
+            f"for the true class. Far more are with {shlex.quote(','.join(order))}, which may be the model's. "
+            f"If the model really is this wrong, add {flag('rename-prediction', f'{order[0]}={order[0]}')}."
+        )
+
+
 def check_coding_of_vectors(cases: Cases, plan: ReadPlan) -> None:
     """Without predictions, a vector's positions are the model's coding."""
     answers = plan.roles.answers
-    if answers.prediction or answers.scores.vector_length < 2 or cases.prediction is None or plan.labels.classes:
+    if answers.prediction or answers.scores.vector_length < 2 or cases.prediction is None:
         return
     places = sample_places(cases.mass.size, 100_000)
     places = places[cases.prediction[places] >= 0]
-    if len(places) and all(map(str.isdecimal, cases.classes)):
-        sample = tally([cases.truth[places], cases.prediction[places]], cases.mass.take(places))
-        pairs = Pairs(cases.classes, sample.keys[0], sample.keys[1], sample.mass.counts)
+    if not len(places):
+        return
+    sample = tally([cases.truth[places], cases.prediction[places]], cases.mass.take(places))
+    pairs = Pairs(cases.classes, sample.keys[0], sample.keys[1], sample.mass.counts)
+    are_numbers = all(map(str.isdecimal, cases.classes))
+    if plan.labels.classes and not are_numbers:
+        _check_order_of_classes(pairs, plan)
+    elif are_numbers and not plan.labels.classes:
         _check(pairs, set(cases.classes), {label: label for label in cases.classes}, plan)

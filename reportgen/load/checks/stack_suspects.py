@@ -27,9 +27,13 @@ _RUN_WORDS = (
 _ROW_NUMBERS = {"row", "row index", "row number", "rowid", "idx", "instance"}
 
 
+def names_a_model(column: str) -> bool:
+    return not set(words(column)).isdisjoint(_MODEL_WORDS.split())
+
+
 def names_a_run(column: str) -> bool:
     telling = set(words(column)) - {"name", "id", "no", "number", "type", "random"}
-    return not telling.isdisjoint(_MODEL_WORDS.split()) or (bool(telling) and telling <= set(_RUN_WORDS.split()))
+    return names_a_model(column) or (bool(telling) and telling <= set(_RUN_WORDS.split()))
 
 
 def case_column(source: Source, plan: ReadPlan) -> str | None:
@@ -104,5 +108,7 @@ def suspects(source: Source, rows: Rows, plan: ReadPlan) -> list[str]:
     truths = source.sample.get(plan.roles.truth.column, [])
     case = case_column(source, plan)
     by_id = _by_repeated_ids(source, columns, case, truths) if case else []
-    by_run = _by_name_or_run(source, without(columns, [*by_id, case or ""]), truths)
-    return by_id + by_run if by_run and _divides_evenly(rows, plan) else by_id
+    others = without(columns, [*by_id, case or ""])
+    by_name = list(filter(names_a_model, others))
+    by_run = _by_name_or_run(source, without(others, by_name), truths)
+    return by_id + by_name + (by_run if by_run and _divides_evenly(rows, plan) else [])

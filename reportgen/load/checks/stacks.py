@@ -10,7 +10,7 @@ from reportgen.core.data.cases import Coded
 from reportgen.core.data.tally import Codes, Mass, tally
 from reportgen.errors import ColumnError, flag, listed, quoted
 from reportgen.load import cells
-from reportgen.load.checks.stack_suspects import MOST_VALUES, case_column, names_a_run, suspects
+from reportgen.load.checks.stack_suspects import MOST_VALUES, case_column, names_a_model, names_a_run, suspects
 from reportgen.load.meaning.labels.classes import in_order
 from reportgen.load.meaning.splits import split_rows
 from reportgen.load.plan.read_plan import ReadPlan, columns_of
@@ -21,6 +21,8 @@ from reportgen.load.sources.source import Source
 
 ENOUGH_SHARED = 0.9
 """A model may have failed on a few of the cases."""
+ENOUGH_REPEATS = 1.25
+"""Rows for each id, where the column is named like a run. One run may be far from complete."""
 ENOUGH_CHANGES = 8
 FEWEST_CASES = 4
 
@@ -58,19 +60,19 @@ def _is_irregular(truths: Codes) -> bool:
     return bool(changes >= max(ENOUGH_CHANGES, len(np.unique(truths)) + 1)) and not is_cyclic
 
 
-def _have_same_ids(values: Codes, value_count: int, ids: Codes, truth: Codes) -> bool:
+def _have_same_ids(values: Codes, repeats: float, ids: Codes, truth: Codes) -> bool:
     id_count = _distinct(ids)
-    is_shared = _distinct(ids, values) >= ENOUGH_SHARED * id_count * value_count
+    is_shared = _distinct(ids, values) >= repeats * id_count
     return is_shared and id_count >= FEWEST_CASES and _distinct(ids, truth) == id_count
 
 
-def _have_same_class_sizes(values: Codes, value_count: int, table: _Table) -> bool:
+def _have_same_class_sizes(values: Codes, value_count: int, table: _Table, least_share: float) -> bool:
     sizes = tally([table.truth, values], table.mass)
     class_count = len(np.unique(sizes.keys[0]))
     if class_count < 2 or sizes.mass.size != class_count * value_count:
         return False
     by_class = sizes.mass.counts.reshape(class_count, value_count)
-    return bool(np.all(by_class == by_class[:, :1]) and by_class[:, 0].sum() >= FEWEST_CASES)
+    return bool(np.all(by_class.min(1) >= least_share * by_class.max(1)) and by_class[:, 0].sum() >= FEWEST_CASES)
 
 
 def _have_same_run(values: Codes, value_count: int, truth: Codes) -> bool:
@@ -84,13 +86,16 @@ def _is_stacked(name: str, values: Codes, table: _Table) -> bool:
         return False
     # Each fold may number its own rows from 1.
     ids = None if "fold" in words(name) else table.ids
-    if ids is not None and _have_same_ids(values, value_count, ids, table.truth):
+    is_a_run = names_a_run(name)
+    repeats = ENOUGH_REPEATS if is_a_run else ENOUGH_SHARED * value_count
+    if ids is not None and _have_same_ids(values, repeats, ids, table.truth):
         return True
-    if not _have_same_class_sizes(values, value_count, table):
-        return False
-    if table.has_order and _have_same_run(values, value_count, table.truth):
+    are_equal = table.has_order and _have_same_class_sizes(values, value_count, table, least_share=1)
+    if are_equal and _have_same_run(values, value_count, table.truth):
         return True
-    return names_a_run(name) and (table.ids is None or _distinct(table.ids) < table.mass.size)
+    could_share_cases = table.ids is None or _distinct(table.ids) < table.mass.size
+    least_share = ENOUGH_SHARED if names_a_model(name) else 1
+    return is_a_run and could_share_cases and _have_same_class_sizes(values, value_count, table, least_share)
 
 
 def _refusal(source: Source, plan: ReadPlan, stacked: dict[str, Coded]) -> ColumnError:
@@ -99,18 +104,18 @@ def _refusal(source: Source, plan: ReadPlan, stacked: dict[str, Coded]) -> Colum
     codes = stacked[name].codes
     values = in_order(stacked[name].values[code].strip() for code in np.unique(codes))
     crossing = [other for other, column in stacked.items() if _distinct(codes, column.codes) > len(values)]
-    cause = f"{source.name} holds the same cases once for each value of {quoted(name)} ({listed(values, 6)})"
+    cause = f"{source.name} seems to hold the same cases once for each value of {quoted(name)} ({listed(values, 6)})"
     if crossing:
         cause += f" and of {listed(crossing)}"
     cause += ", as several models, runs or conditions do."
-    keep_one = "To judge one, keep only its rows in the file."
+    keep_one = "To judge one of those, keep only its rows in the file."
     if not plan.question.is_for_the_input:
         return ColumnError(f"{cause} {keep_one}")
     if not crossing and plan.roles.split is None:
-        keep_one = (
-            f"To judge one, such as {quoted(values[-1])}, add {flag('split', name)} {flag('held-out', values[-1])}."
-        )
-    return ColumnError(f"{cause} {keep_one} To pool them, with figures for each, add {flag('slice', name)}.")
+        hint = f"{flag('split', name)} {flag('held-out', values[-1])}"
+        keep_one = f"To judge one of those, such as {quoted(values[-1])}, add {hint}."
+    pool = f"If they are folds, views or other parts of one test, add {flag('slice', name)} to pool them."
+    return ColumnError(f"{cause} {keep_one} {pool}")
 
 
 def check_stacks(source: Source, rows: Rows, plan: ReadPlan) -> None:

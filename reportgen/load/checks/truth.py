@@ -1,4 +1,4 @@
-"""A truth under a vague name that follows from the model's own scores or answers is no truth."""
+"""A truth under a vague name is no truth if it follows from the model's output, or the model is about another."""
 
 import numpy as np
 
@@ -6,25 +6,58 @@ from reportgen.core.data.cases import Cases
 from reportgen.errors import ColumnError, flag, listed, quoted
 from reportgen.load.meaning.scores.agreement import separated_class
 from reportgen.load.meaning.scores.scales import extremes
-from reportgen.load.plan.read_plan import Evidence, ReadPlan, Role
+from reportgen.load.plan.read_plan import Evidence, ReadPlan, Role, column_of
 from reportgen.load.plan.samples import first_labels
-from reportgen.load.plan.vocabulary import role_of
+from reportgen.load.plan.vocabulary import phrase, role_of
 from reportgen.load.scan.rows import Rows
 from reportgen.load.sources.source import Source
+from reportgen.load.texts import clean
 
 ENOUGH_CASES = 20
 """A real model is often right about all of fewer."""
+FAR_BETTER = 0.3
 
 
 def _is_vague(truth: Role) -> bool:
     return truth.evidence is Evidence.VALUES or (truth.evidence is Evidence.NAME and role_of(truth.column) == "label")
 
 
+def _free_columns(source: Source, plan: ReadPlan) -> list[str]:
+    taken = {column for columns in plan.roles.by_role().values() for column in columns}
+    return [column for column in source.sample if column not in taken]
+
+
+def _agreement(source: Source, column: str, predicted: list[str]) -> float:
+    return float(np.mean([clean(cell) == label for cell, label in zip(source.sample[column], predicted, strict=True)]))
+
+
+def check_for_a_likelier_truth(source: Source, plan: ReadPlan) -> None:
+    """The guess has another number of classes than the predictions, and a free column has theirs and fits them."""
+    truth = plan.roles.truth
+    prediction = column_of(plan.roles.answers.prediction) or ""
+    is_a_weak_guess = _is_vague(truth) or (truth.evidence is Evidence.NAME and phrase(truth.column) == "y")
+    if not is_a_weak_guess or plan.is_multi_label or plan.labels.classes or not plan.question.is_for_the_input:
+        return
+    labels = first_labels(source, prediction)
+    if len(labels) < 2 or len(labels) == len(first_labels(source, truth.column)):
+        return
+    predicted = list(map(clean, source.sample[prediction]))
+    least = _agreement(source, truth.column, predicted) + FAR_BETTER
+    alike = [column for column in _free_columns(source, plan) if first_labels(source, column) == labels]
+    likelier = [column for column in alike if least <= _agreement(source, column, predicted) < 1]
+    if likelier and len(predicted) >= ENOUGH_CASES:
+        best = max(likelier, key=lambda column: _agreement(source, column, predicted))
+        raise ColumnError(
+            f"The predictions in {quoted(prediction)} fit {quoted(best)} far better than {quoted(truth.column)}. "
+            f"If the truth is {quoted(best)}, add {flag('truth', best)}. "
+            f"If it is {quoted(truth.column)}, add {flag('truth', truth.column)}."
+        )
+
+
 def _other_truths(source: Source, plan: ReadPlan) -> list[str]:
     """Columns without a role whose first rows share labels with the supposed truth, and hold few others."""
     labels = first_labels(source, plan.roles.truth.column)
-    taken = {column for columns in plan.roles.by_role().values() for column in columns}
-    values = {column: first_labels(source, column) for column in source.sample if column not in taken}
+    values = {column: first_labels(source, column) for column in _free_columns(source, plan)}
     return [column for column, own in values.items() if own & labels and len(own | labels) <= max(len(labels), 2)]
 
 
@@ -53,10 +86,14 @@ def check_truth_beside_confidence(source: Source, rows: Rows, plan: ReadPlan) ->
         return
     column = answers.numbers[0]
     least, most = extremes(rows.numbers[column])
-    if 0.5 <= least <= most <= 1 and not any(answers.scores.labels.values()):
+    if any(answers.scores.labels.values()):
+        return
+    if 0.5 <= least <= most <= 1:
         is_named = answers.confidence or answers.scores.is_told
         also = "" if is_named else f" {flag('confidence', column)}"
         raise _refusal(source, plan, f"{quoted(column)} never falls under 0.5", also)
+    if 50 <= least <= most <= 100 and not answers.scores.is_told:
+        raise _refusal(source, plan, f"{quoted(column)} never falls under 50%", " --score none")
 
 
 def _follows_from_the_model(cases: Cases, has_predictions: bool) -> bool:

@@ -4,9 +4,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from reportgen.core.data.cases import Coded
-from reportgen.core.data.tally import narrow, recode
+from reportgen.core.data.tally import Floats, narrow, recode
 from reportgen.core.tasks.task import Task
 from reportgen.load.meaning.labels.lists import ListColumn, labels_of_marks
+from reportgen.load.meaning.scores.scales import within_unit
 from reportgen.load.plan.read_plan import TRUE_LABELS, Answers, ReadPlan, columns_of
 from reportgen.load.scan.rows import Rows
 
@@ -26,24 +27,31 @@ def _label_counts(column: ListColumn) -> set[int]:
     return {sum(map(bool, labels)) for text, labels in cells if text.strip(" ")}
 
 
-def _add_up_to_one(rows: Rows, answers: Answers) -> bool:
+def _add_up_to_one(values: Floats) -> bool:
+    sums = values[np.isfinite(values).all(1)].sum(1)
+    rounding = min(0.005 * values.shape[1], 0.05) + 1e-6
+    return len(sums) > 0 and bool(np.all(np.abs(sums - 1) <= rounding))
+
+
+def _scores_compete(rows: Rows, answers: Answers, is_cut: bool) -> bool:
+    """Probabilities say so by their sum. Logits and percentages do unless the user cuts each at a threshold."""
     if not answers.numbers:
         return False
     step = 1 + rows.mass.size // SAMPLE_ROWS
     values = np.column_stack([rows.numbers[name][::step] for name in answers.numbers])
-    sums = values[np.isfinite(values).all(1)].sum(1)
-    rounding = min(0.005 * values.shape[1], 0.05) + 1e-6
-    return values.shape[1] > 1 and len(sums) > 0 and bool(np.all(np.abs(sums - 1) <= rounding))
+    return values.shape[1] > 1 and (_add_up_to_one(values) or not (is_cut or within_unit(values)))
 
 
-def _picks_one_label(rows: Rows, answers: Answers, lists: dict[str, ListColumn], is_expected: bool) -> bool:
+def _picks_one_label(
+    rows: Rows, answers: Answers, lists: dict[str, ListColumn], is_expected: bool, is_cut: bool
+) -> bool:
     counts = _label_counts(lists[answers.prediction.column]) if answers.prediction else set()
     if counts == {1}:
         return True
     if counts == {0} and not is_expected:
         return False
     # Softmax scores that were cut at 0.5 leave some cases without an answer.
-    return counts <= {0, 1} and (is_expected or _add_up_to_one(rows, answers))
+    return counts <= {0, 1} and (is_expected or _scores_compete(rows, answers, is_cut))
 
 
 def _only_labels(column: ListColumn) -> Coded:
@@ -71,7 +79,8 @@ def decode_one_hot(rows: Rows, plan: ReadPlan, earlier_task: Task | None) -> tup
     releases = [roles.answers, roles.baseline] if roles.baseline else [roles.answers]
     predictions = columns_of(*(answers.prediction for answers in releases))
     lists = {roles.truth.column: truth} | {name: _label_lists(rows.texts[name], plan) for name in predictions}
-    if not all(_picks_one_label(rows, answers, lists, earlier_task is not None) for answers in releases):
+    is_cut = plan.question.threshold is not None
+    if not all(_picks_one_label(rows, answers, lists, earlier_task is not None, is_cut) for answers in releases):
         return rows, plan
     decoded = {name: _only_labels(column) for name, column in lists.items()}
     return replace(rows, texts=rows.texts | decoded), _single_label_plan(plan)

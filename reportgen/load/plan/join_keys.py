@@ -75,7 +75,7 @@ def refuse_unshared_ids(answers: Source, truths: Source) -> None:
     if unshared_ids:
         raise InputError(
             f"{answers.name} and {truths.name} share no id column, though there is {listed(unshared_ids)}. "
-            "Give the id one name in both, or add --id none to match the rows by position."
+            "Give the id one name in both. Only if the files match row for row, add --id none."
         )
 
 

@@ -42,10 +42,16 @@ COUNT_NAMES = {"count", "counts", "cnt", "count star", "count 1", "freq", "frequ
 LESSER_COUNT_NAMES = {"size", "total", "num", "len", "support", "0"}
 """Taken only in a table that holds nothing else, since they also name features."""
 ID_WORDS = {"id", "uid", "uuid", "guid"}
-TRAINING = {"train", "training", "fit"}
+_OTHER_TRAINING = "entrenamiento treino treinamento entrainement apprentissage 训练 训练集"
+_OTHER_TEST = "prueba teste 测试 测试集"
+_OTHER_VALIDATION = "validacion validacao validierung 验证 验证集"
+TRAINING = {"train", "training", "fit", "in sample", *_OTHER_TRAINING.split()}
 HELD_OUT = (
-    ("test", "testing", "holdout", "hold out", "held out", "heldout"),
-    ("validation", "validate", "valid", "val", "dev", "eval"),
+    (
+        *("test", "testing", "holdout", "hold out", "held out", "heldout", "out of sample", "out of time", "oot"),
+        *_OTHER_TEST.split(),
+    ),
+    ("validation", "validate", "valid", "val", "dev", "eval", *_OTHER_VALIDATION.split()),
 )
 """The first kind is preferred."""
 SPLIT_VALUES = TRAINING.union(*HELD_OUT)
@@ -54,8 +60,8 @@ _AROUND_A_FLAG = (
     "is in was for of from to on used use seen part belongs included set data dataset split subset partition "
     "sample row case example flag mask indicator ind fold"
 )
-DOUBTFUL_FLAGS = {"test", "valid", "is valid"}
-"""As often a medical test or a well-formed answer as a split."""
+DOUBTFUL_FLAGS = {"test", "valid", "is valid", "training", "prueba", "teste", "测试"}
+"""As often a medical test, a well-formed answer or a person's training as a split."""
 
 _ENGLISH = {role: set(text.split()) for role, text in ROLE_WORDS.items()}
 _ROLES = {role: _ENGLISH[role].union(text.split()) for role, text in OTHER_LANGUAGES.items()}
@@ -159,7 +165,9 @@ def affixed(name: str) -> list[Affixed]:
 
 def flag_meaning(name: str) -> tuple[str, str] | None:
     """The kinds of row that no and yes stand for, in a column such as in_test_set. test_result is no such name."""
-    telling = [word for word in words(name) if word not in _AROUND_A_FLAG.split()]
+    is_a_kind = phrase(name).removeprefix("is ") in SPLIT_VALUES
+    around = ["is"] if is_a_kind else _AROUND_A_FLAG.split()
+    telling = [word for word in words(name) if word not in around]
     kind = " ".join(word for word in telling if word not in ("not", "non"))
     if kind not in SPLIT_VALUES - {"fit"}:
         return None
@@ -168,5 +176,5 @@ def flag_meaning(name: str) -> tuple[str, str] | None:
 
 
 def split_kind(text: str) -> str:
-    """`Training set` and `X_train` say no more than their one telling word."""
-    return " ".join(word for word in words(text) if word not in ("set", "data", "split", "x"))
+    """`Training set`, `X_train` and SPSS's `1_Training` say no more than their one telling word."""
+    return " ".join(word for word in words(re.sub(r"^\d_", "", text)) if word not in ("set", "data", "split", "x"))

@@ -55,6 +55,23 @@ CASES = {
     "a label with its confidence": case(
         "left,Label,Score", {"1,1,.9": 3, "0,0,.9": 3, "1,0,.6": 2}, {"accuracy": 0.75, "roc_auc": 1}, {"recall": 1}
     ),
+    "a label with its confidence in percent": case(
+        "left,Label,Score", {"1,1,90": 3, "0,0,90": 3, "1,0,60": 2}, {"accuracy": 0.75}, {"cases": 8}
+    ),
+    "a feature named class": case(
+        "Class,Survived,Predicted",
+        {"3,0,0": 12, "2,1,1": 6, "1,1,1": 6, "3,1,0": 6},
+        {"accuracy": 0.8},
+        {"accuracy": 0.2},
+    ),
+    "unlabelled rows as -1": case("y_true,y_pred", {"-1,1": 3, "1,1": 2, "0,0": 2}, {"cases": 4}, {"cases": 7}),
+    "scores numbered from 0": case(
+        "y_true,prob_0,prob_1,prob_2", {"1,.8,.1,.1": 3, "2,.1,.8,.1": 3, "3,.1,.1,.8": 3}, {"accuracy": 1}
+    ),
+    "classes listed in another order": case(
+        "y_true,probs", {"cat,[.1 .9]": 15, "dog,[.8 .2]": 15}, {"accuracy": 0}, classes="cat,dog"
+    ),
+    "a training flag": case("y_true,y_pred,training", {"1,1,1": 3, "0,0,0": 2}, {"cases": 2}, {"cases": 5}),
     "a top-class probability": case("y_true,y_pred,p", TOP_CLASS, {"roc_auc": 35 / 36}, {"roc_auc": None}, score="p"),
     "another model's score": case(
         "y_true,y_pred,prob_1",

@@ -36,6 +36,10 @@ SOUND = {
     "a high threshold": repeated("y_true,y_pred,prob_1", {"0,0,.6": 20, "1,1,.9": 20}),
     "a confidence under one half": repeated("y_true,y_pred,confidence", {"0,0,.9": 20, "1,1,.9": 20, "0,1,.3": 9}),
     "the same scores for all": repeated("y_true,probs", {"0,[.5 .3 .2]": 20, "1,[.5 .3 .2]": 5, "2,[.5 .3 .2]": 5}),
+    "conditions of about one size": repeated(
+        "condition,y_true,y_pred", {"a,0,0": 50, "a,1,0": 40, "b,0,0": 48, "b,1,1": 42}
+    ),
+    "a neutral class that is predicted": repeated("y_true,y_pred", {"-1,-1": 5, "0,0": 5, "1,1": 5}),
     "a medical test": repeated("y_true,y_pred,test_result", {"1,1,1": 5, "0,0,0": 5}),
     "a feature in another language": repeated("label,pred,is_real,classe", {"1,1,0,2": 5, "0,0,1,3": 5}),
 }
@@ -49,6 +53,42 @@ def test_every_row_is_judged(name):
 def test_models_that_each_lack_a_few_cases_are_still_stacked():
     rows = [f"{arm},{n},{n % 3 % 2},0" for first, arm in enumerate("ab") for n in range(first * 9, 200)]
     assert "--split arm" in refusal("\n".join(["arm,id,y_true,y_pred", *rows]))
+
+
+def test_a_model_that_lacks_a_few_rows_is_stacked_without_ids():
+    rows = {"a,0,0": 60, "a,1,0": 40, "b,0,0": 59, "b,1,1": 38}
+    assert "--split model" in refusal(repeated("model,y_true,y_pred", rows))
+
+
+def test_a_run_that_is_far_from_complete_is_stacked():
+    rows = [f"{run},{n},{n % 3 % 2},0" for run, size in (("a", 200), ("b", 120)) for n in range(size)]
+    assert "--split run" in refusal("\n".join(["run,id,y_true,y_pred", *rows]))
+
+
+def test_no_pairing_is_offered_for_a_model_without_skill():
+    message = refusal(repeated("y_true,y_pred", {"legit,0": 90, "legit,1": 4, "fraud,0": 6}))
+    assert "OLD=NEW" in message and "=fraud" not in message
+
+
+def test_the_order_that_a_vector_fits_is_named():
+    text = repeated("y_true,probs", {"cat,[.1 .8 .1]": 15, "dog,[.1 .1 .8]": 15, "fox,[.8 .1 .1]": 15})
+    assert "fox,cat,dog" in refusal(text, classes="cat,dog,fox")
+    assert of_text(text, classes="fox,cat,dog").metrics["accuracy"].value == 1
+
+
+@pytest.mark.parametrize(
+    ("column", "training", "test"),
+    [
+        ("Partition", "1_Training", "2_Testing"),
+        ("in_sample", "True", "False"),
+        ("out_of_sample", "0", "1"),
+        ("sample", "DEV", "OOT"),
+        ("conjunto", "entrenamiento", "prueba"),
+        ("划分", "训练集", "测试集"),
+    ],
+)
+def test_other_names_of_a_split(column, training, test):
+    assert of_text(repeated(f"y_true,y_pred,{column}", {f"1,1,{training}": 7, f"0,1,{test}": 3})).cases == 3
 
 
 def test_a_split_that_is_in_use_is_not_offered_to_pick_a_model():

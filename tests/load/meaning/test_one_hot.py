@@ -10,6 +10,7 @@ CELLS = [("a", "a", 1), ("b", "a", 1), ("b", "b", 1), ("c", "c", 1)]
 TRUTHS = ["1,0,0", "0,1,0", "0,1,0", "0,0,1"]
 SOFTMAX = [".4,.3,.3", ".5,.4,.1", ".3,.45,.25", ".1,.1,.8"]
 SIGMOID = [".9,.6,.3", ".5,.4,.2", ".3,.45,.1", ".1,.1,.9"]
+LOGITS = ["2,-1,0", "3,1,-2", "-1,-.5,-2", "0,0,4"]
 PICKED = ["1,0,0", "1,0,0", "0,1,0", "0,0,1"]
 
 
@@ -29,6 +30,7 @@ def array(rows):
     ("text", "settings"),
     [
         (table("y_true,y_pred", vectors(TRUTHS), vectors(SOFTMAX)), {"classes": "a,b,c"}),
+        (table("y_true,logits", vectors(TRUTHS), vectors(LOGITS)), {"classes": "a,b,c"}),
         (table("y_true,y_pred", vectors(TRUTHS), vectors(PICKED)), {"classes": "a,b,c"}),
         (table("y_true,y_pred", vectors(TRUTHS), "aabc"), {"classes": "a,b,c"}),
         (table("true_a,true_b,true_c,prob_a,prob_b,prob_c", TRUTHS, SOFTMAX), {}),
@@ -72,6 +74,10 @@ def test_a_baseline_is_read_as_its_release_is(new, old, task):
 def test_a_baseline_with_several_labels_a_case_is_another_question(last_row):
     baseline = write("y_true,y_pred\n['a' 'b'],['a']\n['b'],['b' 'c']\n['c'],[]\n", "old.csv")
     assert "cannot be compared" in refusal(f"y_true,y_pred\na,a\nb,a\n{last_row}\n", baseline=baseline)
+
+
+def test_logits_that_are_each_cut_stay_multi_label():
+    assert of_text(table("y_true,logits", vectors(TRUTHS), vectors(LOGITS)), threshold=0).task == "multilabel"
 
 
 def test_a_case_with_no_label_stays_multi_label():

@@ -98,3 +98,17 @@ def test_a_small_table_of_scores_is_no_matrix():
     like_rates = "y_true,cat,dog\ncat,.7,.3\ndog,.2,.8\n"
     assert "--score cat --score dog" in refusal(like_rates)
     assert of_text(like_rates, score=["cat", "dog"]).cases == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "cases"),
+    [
+        ("0,1\n50,0\n1,49\n", 100),
+        ("0,1\n80,2\n1,17\n", 100),
+        ("0,1,2\n30,2,1\n1,30,2\n2,2,30\n", 100),
+        ("30,1,2\n1,30,2\n2,2,30\n", 100),
+        ("0,0,1\n0,50,3\n1,2,45\n", 100),
+    ],
+)
+def test_small_counts_are_not_taken_for_row_labels(text, cases):
+    assert of_text(text, rows="truth").cases == cases

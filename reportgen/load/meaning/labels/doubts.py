@@ -30,6 +30,17 @@ def refuse_missing_word_among_text(missing_words: list[str], labels: set[str]) -
         )
 
 
+def refuse_minus_one_as_a_truth(true: set[str], predicted: set[str]) -> None:
+    """Among classes numbered from 0, it usually marks a row that nobody labelled."""
+    numbered = true - {"-1"}
+    are_numbered = {"0", "1"} <= numbered and all(map(str.isdecimal, numbered))
+    if "-1" in true and are_numbered and len(predicted) > 1 and predicted <= numbered:
+        raise InputError(
+            f"The truth -1 is never predicted, and may mark rows without a label. Add {flag('missing', '-1')} "
+            "to set those rows aside, or add --exact-labels to keep it as a class."
+        )
+
+
 def _common_spellings(labels: Collection[str], uses: Mapping[str, float]) -> dict[str, str]:
     """For each label that looks like a more common one, that one."""
     is_yes_no = are_yes_or_no(labels)

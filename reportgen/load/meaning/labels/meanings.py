@@ -147,6 +147,8 @@ def _refuse_doubtful(meanings: Meanings, plan: ReadPlan, uses: Mapping[str, floa
         return
     if not rules.exact:
         doubts.refuse_several_in_a_cell(meanings.labels)
+    if not rules.exact and plan.question.is_for_the_input:
+        doubts.refuse_minus_one_as_a_truth(_labels(meanings.truth), _labels(meanings.prediction))
 
 
 def find_meanings(

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from reportgen.errors import ColumnError, flag, listed
-from reportgen.load.meaning.labels.classes import find_class
+from reportgen.load.meaning.labels.classes import find_class, in_order
 from reportgen.load.meaning.labels.columns import LabelColumn, Labels
 from reportgen.load.notes import NO_NOTES, Notes, note_for_either_release
 from reportgen.load.plan.read_plan import Answers, LabelRules, ScoreColumns
@@ -94,6 +94,18 @@ def _scored_classes(answers: Answers, labels: Labels, rules: LabelRules, rows: R
     return as_written if is_lifted_more and set(as_written) <= set(labels.occurring) else renamed
 
 
+def _refuse_other_numbering(scored: list[str], true_classes: set[str], answers: Answers) -> None:
+    """As where the scores are counted from 0 and the classes from 1."""
+    are_numbers = all(map(str.isdecimal, [*scored, *true_classes]))
+    if are_numbers and len(scored) == len(true_classes) and not answers.can_spare_scores:
+        pairs = zip(in_order(scored), in_order(true_classes), strict=True)
+        hint = " ".join(flag("rename-prediction", f"{old}={new}") for old, new in pairs)
+        raise ColumnError(
+            f"{listed(answers.numbers, 6)} are numbered unlike the classes, {listed(in_order(true_classes), 6)}. "
+            f"If they are in the same order, add {hint}."
+        )
+
+
 def place_scores(answers: Answers, labels: Labels, rules: LabelRules, rows: Rows) -> Placed:
     """For cases with one label each."""
     if answers.scores.unused:
@@ -107,5 +119,7 @@ def place_scores(answers: Answers, labels: Labels, rules: LabelRules, rows: Rows
         )
     true_classes = {label for label, weight in labels.support.items() if weight}
     if len(scored) > 1 and not true_classes <= set(scored):
+        if not rules.rename_prediction:
+            _refuse_other_numbering(scored, true_classes, answers)
         return Placed(Answers(answers.prediction), notes=leave_out(answers, answers.numbers, "incomplete"))
     return Placed(answers, scored)

@@ -19,7 +19,7 @@ def extremes(values: Floats) -> tuple[float, float]:
     return float(np.fmin.reduce(values, None, initial=np.inf)), float(np.fmax.reduce(values, None, initial=-np.inf))
 
 
-def _within_unit(values: Floats) -> bool:
+def within_unit(values: Floats) -> bool:
     least, most = extremes(values)
     return least >= -SLACK and most <= 1 + SLACK
 
@@ -45,7 +45,7 @@ def score_values(rows: Rows, names: list[str]) -> Floats:
 def as_given(values: Floats, of: Sequence[int], column: str) -> Scores:
     if (LOGIT_WORDS - {"raw"}) & set(words(column)):
         return Scores(values, tuple(of), "logit")
-    if not _within_unit(values):
+    if not within_unit(values):
         return Scores(values, tuple(of), "other")
     return Scores(np.clip(values, 0, 1, out=values), tuple(of), "probability")
 
@@ -61,7 +61,7 @@ def from_lone_score(values: Floats, scored_class: int, positive: int, column: st
 
 
 def from_confidence(values: Floats, prediction: Codes, positive: int | None, column: str, is_told: bool) -> Scores:
-    if not _within_unit(values):
+    if not within_unit(values):
         advice = "Scale it, or do not name it." if is_told else "To leave it out, add --score none."
         raise InputError(f"The confidence in {quoted(column)} must lie between 0 and 1. {advice}")
     values = np.where(prediction < 0, np.nan, np.clip(values, 0, 1))  # No answer, so nothing to be sure of.
@@ -104,7 +104,7 @@ def _from_unrelated_scores(values: Floats, of: list[int], positive: int | None, 
 def from_class_scores(values: Floats, of: list[int], positive: int | None, is_cut: bool) -> tuple[Scores, Notes]:
     """`positive` is given for two classes. `is_cut` says that the user set a threshold on its score."""
     notes = NO_NOTES
-    if not _within_unit(values):
+    if not within_unit(values):
         values, notes = _rescaled(values)
     elif not _add_up_to(1, values):
         return _from_unrelated_scores(values, of, positive, is_cut)

@@ -57,9 +57,10 @@ def _read_matrix(source: Source, request: Request) -> Matrix | None:
     is_whole = next(rows, None) is None
     matrix = find_matrix(grid, request, is_whole=True) if is_whole else None
     if matrix is None and request.matrix_rows:
+        advice = " If spaces part its numbers, add --separator ' '." if len(source.sample) == 1 else ""
         raise InputError(
             f"--rows says that {source.name} is a confusion matrix, but it is neither a square of counts nor "
-            "counts whose row labels match their column labels. If spaces part its numbers, add --separator ' '."
+            f"counts whose row labels match their column labels.{advice}"
         )
     return matrix
 

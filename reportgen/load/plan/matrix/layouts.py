@@ -60,6 +60,11 @@ def _labels_match(rows: list[str], columns: list[str], may_be_wide: bool) -> boo
     return 2 * shared > min(len(down), len(across)) and (may_be_wide or not is_wide)
 
 
+def _starts_a_bare_square(corner: str, rows: list[str], columns: list[str]) -> bool:
+    """Small counts can pass for labels. pandas also writes 0 or 1 there, for an axis that has no name."""
+    return is_number(corner) and not (corner in ("0", "1") and rows == columns)
+
+
 def _labelled(grid: Grid, top: int, left: int, is_whole: bool) -> Matrix | None:
     """Reads grid[top] as the column labels and column `left` as the row labels."""
     body = [row for row in grid[top + 1 :] if any(row[left + 1 :])]
@@ -72,6 +77,8 @@ def _labelled(grid: Grid, top: int, left: int, is_whole: bool) -> Matrix | None:
     columns = axis_of(block.column_labels)
     column_labels = _as_before_r(columns.labels, rows.labels)
     corner = header[: left + 1]
+    if _starts_a_bare_square(corner[-1], rows.labels, column_labels):
+        return None
     may_be_wide = not is_whole or bool(axes_named(corner))
     if _names_answers(columns.labels, rows.labels) or not _labels_match(rows.labels, column_labels, may_be_wide):
         return None
