@@ -4,6 +4,8 @@ Passing a Python value to pyarrow, or calling to_numpy, imports pandas. Clean fi
 """
 
 import json
+import uuid
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.core.data.tally import Bools, Codes
+from reportgen.load import limits, spark_vectors
+from reportgen.load.durations import duration_name
 
 LIST_MARK = "\x1f"
 """Starts a cell that was a real list, and separates its items."""
@@ -33,11 +37,54 @@ def is_text(array: pa.Array) -> bool:
     return bool(pa.types.is_string(array.type) or pa.types.is_large_string(array.type))
 
 
-def plain(array: pa.Array) -> pa.Array:
-    """Without the encodings that compute functions do not take."""
+def _is_binary(kind: pa.DataType) -> bool:
+    return isinstance(kind, pa.FixedSizeBinaryType) or kind in (pa.binary(), pa.large_binary(), pa.binary_view())
+
+
+def decoded(array: pa.Array) -> pa.Array:
     if pa.types.is_dictionary(array.type):
         array = array.dictionary_decode()
+    return array.storage if isinstance(array, pa.ExtensionArray) else array
+
+
+def _spelt(array: pa.Array, spell: Callable[[Any], str]) -> pa.Array:
+    """Python sees each distinct value once."""
+    encoded = pc.dictionary_encode(array)
+    return pa.array(map(spell, encoded.dictionary.to_pylist()), pa.string()).take(encoded.indices)
+
+
+def _bytes_as_text(value: bytes) -> str:
+    """Text that was stored as bytes, else a UUID or a hash as it is usually written."""
+    text = value.decode(errors="replace")
+    if text.isprintable() and "\ufffd" not in text:
+        return text
+    return str(uuid.UUID(bytes=value)) if len(value) == 16 else value.hex()
+
+
+def plain(array: pa.Array) -> pa.Array:
+    """Without the encodings that compute functions do not take."""
+    array = decoded(array)
+    if spark_vectors.is_vector(array.type):
+        return spark_vectors.as_lists(array)
+    if _is_binary(array.type):
+        return _spelt(array, _bytes_as_text)
     return array.cast(pa.large_string()) if pa.types.is_string_view(array.type) else array
+
+
+def _floats_as_text(array: pa.Array) -> pa.Array:
+    """Whole numbers are written in full as far as they are exact, so that an id matches the same id as an integer."""
+    array = pc.if_else(pc.is_nan(array), pa.nulls(len(array), array.type), array)
+    texts = array.cast(pa.string())
+    if not pc.any(pc.match_substring(texts, "e+")).as_py():
+        return texts
+    is_whole = pc.and_(pc.equal(array, pc.floor(array)), pc.less(pc.abs(array), float(limits.EXACT_FLOAT)))
+    return pc.if_else(is_whole, array.cast(pa.int64(), safe=False).cast(pa.string()), texts)
+
+
+def _times_as_text(array: pa.Array) -> pa.Array:
+    """Without an empty fraction of a second, and a date without its midnight."""
+    texts = pc.replace_substring_regex(array.cast(pa.string()), r"\.0+($|[-+Z])", r"\1")
+    return pc.replace_substring_regex(texts, r" 00:00:00(Z|[-+]\d+)?$", "")
 
 
 def as_text(array: pa.Array) -> pa.Array:
@@ -47,28 +94,45 @@ def as_text(array: pa.Array) -> pa.Array:
         joined = pc.binary_join(array.cast(pa.list_(pa.string())), LIST_MARK)
         return pc.binary_join_element_wise("", joined, LIST_MARK)
     if pa.types.is_floating(array.type):
-        array = pc.if_else(pc.is_nan(array), pa.nulls(len(array), array.type), array)
+        return _floats_as_text(array)
+    if pa.types.is_timestamp(array.type) or pa.types.is_time(array.type):
+        return _times_as_text(array)
+    if pa.types.is_duration(array.type):
+        return _spelt(array.cast(pa.duration("us"), safe=False), duration_name)
     return array.cast(pa.string())
 
 
+def _holds_blobs(array: pa.Array) -> bool:
+    """Images or the like, which nothing reads unless they are named."""
+    return _is_binary(array.type) and array.nbytes > limits.LABEL_LENGTH * len(array)
+
+
 def sample_texts(array: pa.Array) -> list[str]:
+    array = decoded(array)
+    if spark_vectors.is_vector(array.type):
+        return spark_vectors.dense_texts(spark_vectors.as_texts(array))
     if pa.types.is_nested(array.type):
         return ["" if cell is None else json.dumps(cell, default=str) for cell in array.to_pylist()]
+    if _holds_blobs(array):
+        return [""] * len(array)
     try:
-        return [(text or "").strip() for text in as_text(array).to_pylist()]
-    except pa.ArrowException:  # A column of images or the like, which nothing reads unless it is named.
+        return spark_vectors.dense_texts([(text or "").strip() for text in as_text(array).to_pylist()])
+    except pa.ArrowException:  # A type that has no text.
         return [""] * len(array)
 
 
 def coded(array: pa.Array) -> tuple[Codes, list[str]]:
     """Each row's place among the distinct values, and those values as text."""
-    array = as_text(array) if is_list(array) or pa.types.is_null(array.type) else plain(array)
+    array = plain(array)
+    if is_list(array) or pa.types.is_null(array.type):
+        array = as_text(array)
     encoded = pc.dictionary_encode(array, null_encoding="encode")
     return to_numpy(encoded.indices), [text or "" for text in as_text(encoded.dictionary).to_pylist()]
 
 
 def blank(array: pa.Array) -> Bools:
-    array = plain(array)
+    if not pa.types.is_struct(array.type):  # A sparse vector may be far too long to write out.
+        array = plain(array)
     if not is_text(array):
         return to_bools(array.is_null(nan_is_null=True))
     empty: Bools = ~(to_numpy(pc.binary_length(array)) > 0) | to_bools(pc.utf8_is_space(array))

@@ -10,6 +10,10 @@ CASES = 10**15
 JSON_BYTES = 2**30
 WORKBOOK_CELLS = 50_000_000
 ENGINE_ROWS = 5_000_000
+SPARK_VECTOR = 2_000
+"""A longer sparse vector, or any longer one in a Spark frame, is taken for features."""
+EXACT_FLOAT = 2**53
+"""From here on, a float stands for several whole numbers."""
 
 
 def expanded_bytes(packed_bytes: int) -> int:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reportgen.errors import InputError
-from reportgen.load.sources.handles import is_part_name, parts_in
+from reportgen.load.sources.folders import is_part_name, parts_in
 from reportgen.settings import Settings
 from reportgen.storage import history
 
@@ -57,7 +57,7 @@ def _drawn_in(templates: str) -> set[Path]:
 
 def _linked_parts(folders: Iterable[Path]) -> list[Path]:
     """Parts that really lie outside their folder."""
-    return [part for folder in folders for part in parts_in(folder) if part.is_symlink()]
+    return [part for folder in folders for part in parts_in(folder) if not _real(part).is_relative_to(_real(folder))]
 
 
 def _by_name(kinds: dict[str, list[Path]]) -> dict[str, list[tuple[str, str]]]:

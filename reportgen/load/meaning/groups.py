@@ -1,5 +1,7 @@
 """Slices and folds: a column's values as named groups, and measurements as ranges."""
 
+import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -7,11 +9,14 @@ import numpy as np
 from reportgen.core.data.cases import Coded
 from reportgen.core.data.tally import Floats, Mass, narrow, recode
 from reportgen.load import limits
+from reportgen.load.durations import duration_seconds
 from reportgen.load.meaning.labels.classes import in_order
 from reportgen.load.scan.rows import Rows
 from reportgen.load.texts import are_measurements, are_numbers_or_missing, as_number, clean, is_number
 
 BLANK_GROUP = "(blank)"
+_BOUND = r"([-+]?(?:\d+(?:\.\d*)?(?:e[-+]?\d+)?|inf))"
+_INTERVAL = re.compile(rf"(?i)[(\[] ?{_BOUND}, ?{_BOUND}[)\]]")
 
 
 def _short(number: float) -> str:
@@ -52,18 +57,36 @@ def _binned(values: Floats, mass: Mass, bins: int) -> Coded:
     return Coded(narrow(codes, len(names) + 1), [*names, BLANK_GROUP], sides)
 
 
-def _by_value(column: Coded, name: str) -> Coded:
+def _bounds(text: str) -> tuple[float, ...] | None:
+    """Where a range such as (18, 65], or a duration, lies on its scale."""
+    interval = _INTERVAL.fullmatch(text)
+    if interval:
+        return float(interval[1]), float(interval[2])
+    seconds = duration_seconds(text)
+    return None if seconds is None else (seconds,)
+
+
+def _in_reading_order(texts: set[str], order: Sequence[str]) -> list[str]:
+    declared = list(dict.fromkeys(map(clean, order)))
+    if texts.issubset(declared):
+        return [text for text in declared if text in texts]
+    bounds = {text: _bounds(text) for text in in_order(texts)}
+    return sorted(bounds, key=lambda text: bounds[text] or (np.inf,))
+
+
+def _by_value(column: Coded, name: str, order: Sequence[str] = ()) -> Coded:
     texts = list(map(clean, column.values))
     if are_numbers_or_missing(texts):
         texts = [text if is_number(text) else "" for text in texts]
-    names = [*in_order(set(texts) - {"", BLANK_GROUP}), BLANK_GROUP]
+    names = [*_in_reading_order(set(texts) - {"", BLANK_GROUP}, order), BLANK_GROUP]
     limits.refuse_many_groups(name, len(names) - 1)
     places = {text: place for place, text in enumerate(names)}
     lookup = narrow([places[text or BLANK_GROUP] for text in texts], len(names))
     return Coded(recode(column.codes, lookup), names)
 
 
-def slice_groups(rows: Rows, name: str, bins: int) -> Coded:
+def slice_groups(rows: Rows, name: str, bins: int, order: Sequence[str] = ()) -> Coded:
+    """`order` is that of the column's categories, where its source keeps one."""
     if name not in rows.texts:
         return _binned(rows.numbers[name], rows.mass, bins)
     column = rows.texts[name]
@@ -71,7 +94,7 @@ def slice_groups(rows: Rows, name: str, bins: int) -> Coded:
     if bins and are_measurements(texts):
         numbers = np.array([as_number(text) if is_number(text) else np.nan for text in texts])
         return _binned(numbers[column.codes], rows.mass, bins)
-    return _by_value(column, name)
+    return _by_value(column, name, order)
 
 
 def fold_groups(rows: Rows, name: str) -> Coded:

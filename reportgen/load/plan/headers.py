@@ -20,14 +20,17 @@ class NameClues:
     def signs(self, cells: list[str]) -> int:
         """One for each role that the row names, and two for each name that the user gave."""
         roles = {role_of(cell) for cell in cells if _could_be_name(cell)} - {None}
-        signs = len(roles) + 2 * sum(cell.casefold() in self.told_names for cell in cells)
+        signs = len(roles) + 2 * sum(map(self.is_told, cells))
         # Alone, "true" is a value. Beside another name, it names the truth.
-        if signs and any(yes_or_no(cell) == 1 and cell.isalpha() for cell in cells):
+        if signs and "true" in map(str.casefold, cells):
             return signs + 1
         return signs
 
     def is_column_name(self, text: str) -> bool:
         return role_of(text) is not None
+
+    def is_told(self, text: str) -> bool:
+        return text.casefold() in self.told_names
 
 
 def input_options(settings: Settings) -> OpenOptions:

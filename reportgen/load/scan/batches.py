@@ -64,7 +64,7 @@ def _blank_rows(batch: pa.RecordBatch) -> Bools:
 
 
 def _repeated_headers(batch: pa.RecordBatch) -> Bools:
-    if batch.num_columns < 2 or not all(map(cells.is_text, batch.columns)):
+    if not all(map(cells.is_text, batch.columns)):
         return np.zeros(batch.num_rows, bool)
     is_header = np.ones(batch.num_rows, bool)
     for name, column in zip(batch.schema.names, batch.columns, strict=True):
@@ -77,8 +77,16 @@ def _repeated_headers(batch: pa.RecordBatch) -> Bools:
     return is_header
 
 
-def _without_junk(batch: Batch, keep_blank: bool) -> Batch:
-    is_junk = _repeated_headers(batch.columns)
+def _may_repeat_header(source: Source, columns: Sequence[str]) -> bool:
+    """Not where the names are also values, as in a frame that was loaded from a file without a header."""
+    if not source.has_header or len(columns) < min(2, len(source.sample)):
+        return False
+    rows = [row for row in zip(*(source.sample[name] for name in columns), strict=True) if list(row) != list(columns)]
+    return not all(any(row[place] == name for row in rows) for place, name in enumerate(columns))
+
+
+def _without_junk(batch: Batch, keep_blank: bool, may_repeat_header: bool) -> Batch:
+    is_junk = _repeated_headers(batch.columns) if may_repeat_header else np.zeros(batch.mass.size, bool)
     if not keep_blank:
         is_junk |= _blank_rows(batch.columns)
     if not is_junk.any():
@@ -90,13 +98,14 @@ def _filled_batches(
     source: Source, columns: Sequence[str], keep_blank: bool, progress: Progress | None
 ) -> Iterator[Batch]:
     rows_read = 0
+    may_repeat_header = _may_repeat_header(source, columns)
     for block in _read_ahead(source.batches(columns)):
         row_numbers = range(rows_read, rows_read + block.num_rows)
         rows_read += block.num_rows
         if progress:
             progress(rows_read / max(source.expected_rows, rows_read, 1))
         if block.num_rows:
-            yield _without_junk(Batch(source, block, row_numbers, Mass(block.num_rows)), keep_blank)
+            yield _without_junk(Batch(source, block, row_numbers, Mass(block.num_rows)), keep_blank, may_repeat_header)
 
 
 def _amounts(batch: Batch, column: str, whole: bool) -> Floats:

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from reportgen.core.data.tally import Floats
 from reportgen.load.cells import is_list, is_text, plain, to_bools, to_numpy
+from reportgen.load.spark_vectors import without_sparse_texts
 from reportgen.load.texts import MISSING_WORDS
 
 Complain = Callable[[int, str], Exception]
@@ -96,7 +97,7 @@ def as_numbers(array: pa.Array, complain: Complain, decimal_comma: bool = False,
 
 
 def _as_lists(texts: pa.Array) -> pa.Array:
-    inside = pc.replace_substring_regex(texts.cast(pa.string()), _AROUND_A_VECTOR, "")
+    inside = pc.replace_substring_regex(without_sparse_texts(texts.cast(pa.string())), _AROUND_A_VECTOR, "")
     inside = pc.utf8_trim_whitespace(pc.replace_substring(inside, ",", " "))
     return pc.utf8_split_whitespace(_null_where_missing(inside))
 

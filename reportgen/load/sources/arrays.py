@@ -71,7 +71,10 @@ def _class_order(arrays: Mapping[str, Any], width: int) -> list[str]:
 
 
 def _headings(given: Any) -> list[str]:
-    return [heading for heading in getattr(given, "columns", []) if isinstance(heading, str)]
+    """Empty for 0, 1, 2 and so on, which a frame has when its columns were given no names."""
+    headings = cells.sample_texts(arrow_column(list(getattr(given, "columns", []))))
+    is_named_so = any(isinstance(heading, str) for heading in getattr(given, "columns", []))
+    return headings if is_named_so or headings != _numbered(len(headings)) else []
 
 
 def _column_for_each_class(name: str, values: Any, labels: list[str]) -> dict[str, pa.Array]:
@@ -103,9 +106,10 @@ def table_of_arrays(given: Mapping[str, Any], classes: Sequence[str]) -> pa.Tabl
             columns[name] = arrow_column(values)
             continue
         width = values.shape[1]
+        headings = _headings(given[name])
         if _has_one_label_a_case(columns):
             name = "y_score" if values.dtype.kind == "f" else name
             labels = list(classes) or _class_order(arrays, width)
-        labels = _headings(given.get(name)) or labels or _numbered(width)
+        labels = headings or labels or _numbered(width)
         columns |= _column_for_each_class(name, values, labels)
     return pa.table(columns)

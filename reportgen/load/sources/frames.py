@@ -10,8 +10,17 @@ import pyarrow as pa
 from reportgen.errors import InputError
 from reportgen.load.sources.arrays import by_position, table_of_arrays
 from reportgen.load.sources.options import OpenOptions
+from reportgen.load.sources.pandas_metadata import with_index
 from reportgen.load.sources.source import Source, unique_names
-from reportgen.load.sources.tables import TableSource, arrow_column, columns_of_records, flattened, sample_of, table_of
+from reportgen.load.sources.tables import (
+    TableSource,
+    arrow_column,
+    columns_of_records,
+    flattened,
+    orders_of,
+    sample_of,
+    table_of,
+)
 
 NAME = "the data"
 
@@ -37,8 +46,12 @@ class _Pandas(TableSource):
         yield from super().grid()
 
 
+def _is_default_index(index: Any) -> bool:
+    return type(index).__name__ == "RangeIndex" and not index.name and (index.start, index.step) == (0, 1)
+
+
 def _index_columns(index: Any) -> list[tuple[Any, Any]]:
-    if type(index).__name__ == "RangeIndex" and not index.name:
+    if _is_default_index(index):
         return []
     return [("" if name is None else name, index.get_level_values(level)) for level, name in enumerate(index.names)]
 
@@ -50,7 +63,14 @@ def _from_pandas(frame: Any) -> Source:
         columns.append((name, frame.iloc[:, place]))
     names = unique_names(name for name, _ in columns)
     table = flattened(pa.table([arrow_column(values) for _, values in columns], names))
-    return _Pandas(name=NAME, sample=sample_of(table), table=table, columns_name=str(frame.columns.name or ""))
+    return _Pandas(
+        name=NAME,
+        sample=sample_of(table),
+        has_default_index=_is_default_index(frame.index),
+        orders=orders_of(table),
+        table=table,
+        columns_name=str(frame.columns.name or ""),
+    )
 
 
 def _plain_columns(data: Any) -> dict[Any, Any] | None:
@@ -77,7 +97,7 @@ def open_data(data: Any, options: OpenOptions) -> Source:
     if isinstance(data, Arrays):
         return TableSource.of(NAME, table_of_arrays(vars(data), options.classes))
     if isinstance(data, pa.Table):
-        return TableSource.of(NAME, data)
+        return TableSource.of(NAME, with_index(data))
     if library == "pandas" and data.ndim == 2:
         return _from_pandas(data)
     if library == "polars" and hasattr(data, "to_arrow"):
@@ -85,6 +105,6 @@ def open_data(data: Any, options: OpenOptions) -> Source:
     columns = _plain_columns(data)
     if columns is not None:
         return _from_columns(columns)
-    from reportgen.load.sources.engines import open_engine
+    from reportgen.load.sources.engines.opening import open_engine
 
     return open_engine(data, NAME, options.round_scores)

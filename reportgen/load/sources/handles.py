@@ -18,10 +18,9 @@ from typing import IO
 from urllib.parse import unquote
 
 from reportgen.errors import InputError, did_you_mean
+from reportgen.load.sources.folders import parts_in, refuse_unless_plain
 
 BLOCK = 1 << 18
-BESIDE_PARTS = {".crc", ".json", ".md", ".txt", ".yaml", ".yml", ".html", ".pdf", ".log"}
-"""Every other file in a folder is a part, whatever its name."""
 HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
 OPEN_PARTS = 32
 """A process may hold as few as 256 files. Later parts are opened again for each pass, and must prove unchanged."""
@@ -121,15 +120,6 @@ def is_stream(given: str) -> bool:
     return given == "-" or (path.exists() and not path.is_file() and not path.is_dir())
 
 
-def is_part_name(relative: Path) -> bool:
-    is_hidden = any(name.startswith((".", "_")) for name in relative.parts)
-    return not is_hidden and relative.suffix.lower() not in BESIDE_PARTS
-
-
-def parts_in(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*") if is_part_name(path.relative_to(folder)) and path.is_file())
-
-
 def partition(part: Path, folder: Path) -> dict[str, str]:
     """The columns that a part's key=value folders stand for."""
     pairs = (name.partition("=") for name in part.relative_to(folder).parts[:-1])
@@ -138,6 +128,7 @@ def partition(part: Path, folder: Path) -> dict[str, str]:
 
 def _hold_folder(given: str, stack: ExitStack) -> Held:
     folder = Path(given)
+    refuse_unless_plain(folder)
     digest = hashlib.sha256()
     partitions = {path: partition(path, folder) for path in parts_in(folder)}
     if all(path.suffix.lower() in (".csv", ".tsv", ".jsonl") for path in partitions):

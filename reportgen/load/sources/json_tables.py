@@ -57,14 +57,13 @@ def _read_by_arrow(file: pa.NativeFile) -> pa.Table | None:
     return None if has_varying_keys(_blocks(file)) else _parsed(from_start(file))
 
 
-def read_lines(file: pa.NativeFile, name: str, clues: HeaderClues | None = None) -> pa.Table:
+def read_lines(file: pa.NativeFile, name: str, clues: HeaderClues) -> pa.Table:
     # Arrow takes one type for each key. Python takes any, and can name a faulty line.
     with suppress(pa.ArrowInvalid):
         table = _read_by_arrow(file)
         if table is not None:
             return table
-    records = list(_records(file, name))
-    return table_of(_from_records(records, clues) if clues else columns_of_records(records))
+    return table_of(_from_records(list(_records(file, name)), clues))
 
 
 def _from_records(records: list[dict[str, Any]], clues: HeaderClues) -> Columns:

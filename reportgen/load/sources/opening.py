@@ -24,11 +24,13 @@ FORMATS = {
     ".json": "json",
     ".parquet": "parquet",
     ".pq": "parquet",
+    ".npy": "npy",
+    ".npz": "npz",
     ".xlsx": "xlsx",
     ".xlsm": "xlsx",
 }
 """By suffix. Any other is delimited text, unless it is among the unread."""
-UNREAD = {".xls", ".ods", ".zip", ".bz2", ".xz", ".zst", ".npy", ".npz", ".pkl", ".feather", ".pdf", ".rds"}
+UNREAD = {".xls", ".ods", ".zip", ".bz2", ".xz", ".zst", ".pkl", ".feather", ".pdf", ".rds"}
 
 
 def _format_of(name: str, suffixes: list[str]) -> str:
@@ -40,20 +42,24 @@ def _format_of(name: str, suffixes: list[str]) -> str:
 
 def _open_as(file_format: str, file: pa.NativeFile, name: str, options: OpenOptions, stack: ExitStack) -> Source:
     if file_format == "parquet":
-        from reportgen.load.sources import parquet
+        from reportgen.load.sources.binary import parquet
 
         return parquet.open_file(name, file)
-    if file_format == "xlsx":
-        from reportgen.load.sources import workbook
+    if file_format in ("npy", "npz"):
+        from reportgen.load.sources.binary import numpy_files
 
-        return workbook.open_sheet(file, name, options, stack)
+        return numpy_files.open_arrays(file, name, options.clues)
+    if file_format == "xlsx":
+        from reportgen.load.sources.workbook import sheets
+
+        return sheets.open_sheet(file, name, options, stack)
     text = as_utf8(file, name, options.encoding, stack)
     if file_format == "csv":
-        return open_delimited(text, name, options)
+        return open_delimited(text, name, options, stack)
     from reportgen.load.sources import json_tables
 
     if file_format == "jsonl":
-        return TableSource.of(name, json_tables.read_lines(text.file, name))
+        return TableSource.of(name, json_tables.read_lines(text.file, name, options.clues))
     return TableSource.of(name, json_tables.read_document(text.file, name, options.clues))
 
 
@@ -61,7 +67,7 @@ def _open_held(held: Held, options: OpenOptions, stack: ExitStack) -> Source:
     if not any(part.status.st_size for part in held.parts):
         raise InputError(f"{held.name} is empty.")
     if held.is_folder:
-        from reportgen.load.sources import parquet
+        from reportgen.load.sources.binary import parquet
 
         return parquet.open_folder(held)
     part = held.parts[0]

@@ -17,6 +17,9 @@ class HeaderClues(Protocol):
 
     def is_column_name(self, text: str) -> bool: ...
 
+    def is_told(self, text: str) -> bool:
+        """Whether the user gave this as the name of a column."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class OpenOptions:

@@ -1,5 +1,6 @@
 """A table to read, whatever it came from."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -11,6 +12,8 @@ from reportgen.errors import InputError, did_you_mean, listed, quoted
 from reportgen.load.notes import NO_NOTES, Notes
 
 BATCH_CELLS = 4_000_000
+SCORES = "scores"
+"""The name of a matrix of scores that came without one."""
 
 
 def sample_rows(columns: int) -> int:
@@ -20,14 +23,18 @@ def sample_rows(columns: int) -> int:
 def unique_names(names: Iterable[object]) -> list[str]:
     """Blank names are numbered and repeated ones get .1, as pandas does."""
     unique: dict[str, None] = {}
+    repeats: Counter[str] = Counter()
     for place, given in enumerate(names):
         name = base = " ".join(str(given).split()) or f"Unnamed: {place}"
-        repeats = 0
         while name in unique:
-            repeats += 1
-            name = f"{base}.{repeats}"
+            repeats[base] += 1
+            name = f"{base}.{repeats[base]}"
         unique[name] = None
     return list(unique)
+
+
+def numbered_names(width: int) -> list[str]:
+    return [f"column {number}" for number in range(1, width + 1)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +49,12 @@ class Source:
     left_out: Mapping[str, int] = field(default_factory=dict)
     """The cases that did not make it into this table, by reason."""
     decimal_comma: bool = False
+    has_header: bool = True
+    """False where the file does not name its columns."""
+    has_default_index: bool = False
+    """Whether pandas knows the rows as 0, 1, 2 and so on."""
+    orders: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The values, in order, of each column that is an ordered category."""
     has_rows: bool = True
     """False where an engine hands over tallies."""
     expected_rows: int = 0

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from reportgen.load import cells
+from reportgen.load import cells, spark_vectors
+from reportgen.load.sources.pandas_metadata import as_pandas_prints
 from reportgen.load.sources.source import BATCH_CELLS, Source, sample_rows, unique_names
 
 
@@ -33,23 +33,40 @@ def columns_of_records(records: Sequence[Mapping[str, Any]]) -> dict[str, list[A
     return {key: [record.get(key) for record in records] for key in keys}
 
 
-def _is_spark_vector(kind: pa.DataType) -> bool:
-    return pa.types.is_struct(kind) and {"indices", "values"} <= {part.name for part in kind}
+def _has_fields(kind: pa.DataType) -> bool:
+    return pa.types.is_struct(kind) and not spark_vectors.is_vector(kind)
+
+
+def _leaves(name: str, column: pa.ChunkedArray) -> Iterator[tuple[str, pa.ChunkedArray]]:
+    if not _has_fields(column.type):
+        yield name, column
+        return
+    for field, values in zip(column.type, column.flatten(), strict=True):
+        yield from _leaves(f"{name}.{field.name}", values)
 
 
 def flattened(table: pa.Table) -> pa.Table:
-    """Nested fields become columns named parent.field. Spark's vectors become lists."""
-    while any(pa.types.is_struct(kind) for kind in table.schema.types):
-        for place, column in enumerate(table.schema):
-            if _is_spark_vector(column.type):
-                table = table.set_column(place, column.name, pc.struct_field(table[place], "values"))
-        table = table.flatten()
-    return table.rename_columns(unique_names(table.column_names))
+    """Nested fields become columns named parent.field. pandas' intervals and periods become text."""
+    leaves = [
+        leaf
+        for field, column in zip(table.schema, table.columns, strict=True)
+        for leaf in _leaves(field.name, as_pandas_prints(field, column))
+    ]
+    return pa.table([column for _, column in leaves], unique_names(name for name, _ in leaves))
 
 
 def sample_of(table: pa.Table) -> dict[str, list[str]]:
     head = table.slice(0, sample_rows(table.num_columns))
-    return {name: cells.sample_texts(head[name].combine_chunks()) for name in table.column_names}
+    columns = zip(head.column_names, head.columns, strict=True)
+    return {name: cells.sample_texts(column.combine_chunks()) for name, column in columns}
+
+
+def orders_of(table: pa.Table) -> dict[str, list[str]]:
+    return {
+        name: cells.sample_texts(column.chunk(0).dictionary)
+        for name, column in zip(table.column_names, table.columns, strict=True)
+        if pa.types.is_dictionary(column.type) and column.type.ordered and column.num_chunks
+    }
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,14 +76,15 @@ class TableSource(Source):
     @staticmethod
     def of(name: str, table: pa.Table) -> "TableSource":
         table = flattened(table)
-        return TableSource(name=name, sample=sample_of(table), table=table)
+        return TableSource(name=name, sample=sample_of(table), orders=orders_of(table), table=table)
 
     def batches(self, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
         rows = max(1000, min(1 << 20, BATCH_CELLS // len(columns)))
         yield from self.table.select(columns).to_batches(rows)
 
     def grid(self) -> Iterator[list[str]]:
-        yield next(super().grid())
+        if self.has_header:
+            yield next(super().grid())
         for batch in self.table.to_batches(sample_rows(self.table.num_columns)):
             columns = map(cells.sample_texts, batch.columns)
             yield from map(list, zip(*columns, strict=True))

@@ -1,5 +1,7 @@
 """Frames that stay in their engine. `make test-cluster` runs the Dask and Spark cases."""
 
+from pathlib import Path
+
 import duckdb
 import numpy as np
 import pandas as pd
@@ -78,3 +80,30 @@ def test_repeated_ids_meet_no_gate_in_an_engine_either(in_engine):
     frame = pd.DataFrame({"id": [*range(60), 1, 1], "y_true": [0, 1] * 31, "y_pred": [0, 1] * 31})
     (gate,) = reportgen.evaluate(in_engine(frame), gate="recall>=0.8").gates
     assert (gate.why, gate.affected) == ("repeated_ids", 2)
+
+
+def test_dots_in_names(in_engine, frame):
+    names = {"y_true": "y.true", "y_pred": ".pred_class", "prob_1": ".pred_1", "w": "case.weight", "g": "a.b"}
+    dotted = frame.rename(columns=names).assign(**{"case.id": range(len(frame))})
+    theirs, ours = (reportgen.evaluate(data, weight="case.weight", slice="a.b") for data in (in_engine(dotted), dotted))
+    assert values(theirs.metrics) == pytest.approx(values(ours.metrics))
+
+
+@pytest.mark.parametrize("lazy", [lambda frame: frame.lazy(), lambda frame: duckdb.from_arrow(frame.to_arrow())])
+def test_vectors_of_scores(lazy):
+    frame = pl.DataFrame({"label": [0, 1, 1, 1], "probability": [[0.8, 0.2], [0.3, 0.7], [0.3, 0.7], [0.6, 0.4]]})
+    assert values(reportgen.evaluate(lazy(frame)).metrics) == pytest.approx(values(reportgen.evaluate(frame).metrics))
+
+
+@pytest.mark.parametrize("in_engine", [pytest.param("spark", marks=pytest.mark.cluster)], indirect=True)
+def test_the_output_of_spark_ml(in_engine):
+    from pyspark.ml.classification import NaiveBayes
+    from pyspark.ml.linalg import Vectors
+
+    rows = [(float(row % 3), Vectors.sparse(5000, {row % 3 if row > 5 else 0: 1.0})) for row in range(30)]
+    cases = in_engine(rows, ["label", "features"])
+    output = NaiveBayes().fit(cases).transform(cases)
+    output.write.parquet(str(Path("out").absolute()))
+    in_spark, saved = (values(reportgen.evaluate(data).metrics) for data in (output, "out"))
+    assert in_spark == pytest.approx(saved)
+    assert in_spark["accuracy"] == 26 / 30 and "log_loss" in in_spark

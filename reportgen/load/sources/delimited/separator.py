@@ -11,6 +11,8 @@ from reportgen.load.sources.delimited.records import read_lines
 from reportgen.load.sources.options import OpenOptions
 
 USUAL_SEPARATORS = "\t;,|"
+_SPACED_FRACTIONS = re.compile(r"-?\d+\.[-+\de]+( -?\d+\.[-+\de]+)+")
+"""A row of scores as numpy's savetxt writes it."""
 
 
 def _told_separator(told: str) -> str:
@@ -46,4 +48,7 @@ def find_separator(file: pa.NativeFile, name: str, options: OpenOptions) -> str:
         return _told_separator(options.separator)
     # A comma can part both the fields and, inside quotes, the labels of one cell.
     candidates = [mark for mark in USUAL_SEPARATORS if mark == "," or mark != options.label_separator]
-    return _sniffed(_first_lines_unquoted(file, name), candidates)
+    lines = _first_lines_unquoted(file, name)
+    if lines and all(map(_SPACED_FRACTIONS.fullmatch, lines)):
+        return " "
+    return _sniffed(lines, candidates)

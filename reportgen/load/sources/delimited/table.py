@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.csv
@@ -11,14 +13,16 @@ import pyarrow.csv
 from reportgen.errors import InputError
 from reportgen.load.notes import NO_NOTES, Notes, note
 from reportgen.load.sources.decoding import Utf8File
-from reportgen.load.sources.delimited.header import column_names, header_place
+from reportgen.load.sources.delimited.descriptions import describing_rows
+from reportgen.load.sources.delimited.header import column_names, header_place, names_without_header
+from reportgen.load.sources.delimited.quotes import with_stray_quotes_quoted
 from reportgen.load.sources.delimited.records import Record, filled_width, read_records
 from reportgen.load.sources.delimited.separator import find_separator
 from reportgen.load.sources.delimited.totals import totals_offset
+from reportgen.load.sources.delimited.vectors import are_scores, as_one_column
 from reportgen.load.sources.options import OpenOptions
 from reportgen.load.sources.source import Source, sample_rows
-
-_NO_HEADER = Record(line=0, end=0, cells=[""])
+from reportgen.load.spark_vectors import dense_texts
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,21 +108,40 @@ def _first_records(file: pa.NativeFile, name: str, separator: str) -> list[Recor
     return head
 
 
-def _sample(names: list[str], header: Record, body: list[Record]) -> dict[str, list[str]]:
-    rows = [record.cells for record in body if record.cells != header.cells]
+class _Layout(NamedTuple):
+    header: Record | None
+    start: int
+    stop: int
+    body: list[Record]
+    """The first rows between those two offsets."""
+    notes: Notes
+
+
+def _find_layout(file: pa.NativeFile, separator: str, head: list[Record], place: int | None) -> _Layout:
+    if place is None:
+        first_row = 0
+        notes = note("no_header")
+    else:
+        described = describing_rows(head[place], head[place + 1 :])
+        first_row = place + 1 + described
+        notes = note("title_rows", rows=place) if place else NO_NOTES
+        notes += note("describing_rows", rows=described) if described else NO_NOTES
+    totals = totals_offset(file, separator, head[first_row:])
+    stop = totals or file.size()
+    return _Layout(
+        header=None if place is None else head[place],
+        start=head[first_row - 1].end if first_row else 0,
+        stop=stop,
+        body=[record for record in head[first_row:] if record.end <= stop],
+        notes=notes + note("totals_row") if totals else notes,
+    )
+
+
+def _sample(names: list[str], layout: _Layout) -> dict[str, list[str]]:
+    header = layout.header.cells if layout.header else None
+    rows = [record.cells for record in layout.body if record.cells != header]
     padded = [row + [""] * (len(names) - len(row)) for row in rows]
-    return {name: [row[place] for row in padded] for place, name in enumerate(names)}
-
-
-def _layout_notes(title_rows: int | None, has_totals: bool) -> Notes:
-    notes = NO_NOTES
-    if title_rows is None:
-        notes += note("no_header")
-    elif title_rows:
-        notes += note("title_rows", rows=title_rows)
-    if has_totals:
-        notes += note("totals_row")
-    return notes
+    return {name: dense_texts([row[place] for row in padded]) for place, name in enumerate(names)}
 
 
 def _suits_arrow(text: Utf8File, separator: str, names: list[str], body: list[Record]) -> bool:
@@ -128,27 +151,29 @@ def _suits_arrow(text: Utf8File, separator: str, names: list[str], body: list[Re
     return text.quotes % 2 == 0 and not pads_quotes and not has_other_width
 
 
-def open_delimited(text: Utf8File, name: str, options: OpenOptions) -> Delimited:
+def open_delimited(text: Utf8File, name: str, options: OpenOptions, stack: ExitStack) -> Source:
     separator = find_separator(text.file, name, options)
+    if separator == "\t":
+        text = with_stray_quotes_quoted(text, name, stack)
     head = _first_records(text.file, name, separator)
-    place = header_place(head, options.clues)
-    header = _NO_HEADER if place is None else head[place]
-    under_header = head if place is None else head[place + 1 :]
-    totals = totals_offset(text.file, separator, under_header)
-    stop = totals or text.file.size()
-    body = [record for record in under_header if record.end <= stop]
-    names = column_names(header.cells, body)
-    return Delimited(
+    layout = _find_layout(text.file, separator, head, header_place(head, name, options.clues))
+    if layout.header:
+        names = column_names(layout.header.cells, layout.body)
+    else:
+        names = names_without_header(layout.body or head, options.clues)
+    table = Delimited(
         name=name,
-        sample=_sample(names, header, body),
-        notes=_layout_notes(place, bool(totals)),
+        sample=_sample(names, layout),
+        notes=layout.notes,
+        has_header=layout.header is not None,
         decimal_comma=separator == ";",
-        expected_rows=stop * len(head) // head[-1].end,
+        expected_rows=layout.stop * len(head) // head[-1].end,
         file=text.file,
         separator=separator,
-        start=header.end,
-        stop=stop,
+        start=layout.start,
+        stop=layout.stop,
         mean_line_length=head[-1].end // len(head),
         has_quotes=text.quotes > 0,
-        suits_arrow=_suits_arrow(text, separator, names, body),
+        suits_arrow=_suits_arrow(text, separator, names, layout.body),
     )
+    return as_one_column(table) if not table.has_header and are_scores(table.sample) else table

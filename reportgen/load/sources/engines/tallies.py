@@ -12,8 +12,7 @@ from reportgen.core.data.tally import Floats, Mass
 from reportgen.errors import InputError, listed, quoted
 from reportgen.load import cells, limits
 from reportgen.load.notes import NO_NOTES, Notes, assumption
-from reportgen.load.sources.source import Source, sample_rows
-from reportgen.load.sources.tables import sample_of
+from reportgen.load.sources.source import Source
 
 COUNT = "reportgen_count"
 WEIGHT = "reportgen_weight"
@@ -22,7 +21,7 @@ FAULTS = "reportgen_faults"
 WEIGHTLESS = "reportgen_weightless"
 
 
-def _collected(frame: nw.LazyFrame[Any], most: int) -> pa.Table:
+def collected(frame: nw.LazyFrame[Any], most: int) -> pa.Table:
     return frame.head(most).collect(backend="pyarrow").to_native()
 
 
@@ -62,7 +61,9 @@ def _mass(batch: pa.RecordBatch, count: str | None, weight: str | None) -> Mass:
 @dataclass(frozen=True, kw_only=True)
 class Engine(Source):
     frame: nw.LazyFrame[Any]
-    schema: nw.Schema
+    aliases: dict[str, str]
+    """Each column's name in the frame."""
+    head: pa.Table
     digits: int | None
     """What fractions are rounded to, so that fewer tallies come back."""
 
@@ -74,20 +75,21 @@ class Engine(Source):
     def tallies(
         self, columns: Sequence[str], count: str | None, weight: str | None
     ) -> Iterator[tuple[pa.RecordBatch, Mass]]:
-        keys = list(columns)
-        self._refuse_lists(keys)
-        table = _collected(_grouped(self._rounded(keys), keys, count, weight), limits.ENGINE_ROWS + 1)
+        keys = {alias: key for name in columns for alias, key in self._keys(name).items()}
+        amounts = [self.aliases[name] if name else None for name in (count, weight)]
+        table = collected(_grouped(self.frame.with_columns(**keys), list(keys), *amounts), limits.ENGINE_ROWS + 1)
         if table.num_rows > limits.ENGINE_ROWS:
             raise InputError(
-                f"The columns {listed(keys)} have more than {limits.ENGINE_ROWS:,} distinct combinations, too many to "
-                "bring back. Set round_scores=3 to round scores inside the engine; the report will say so."
+                f"The columns {listed(columns)} have more than {limits.ENGINE_ROWS:,} distinct combinations, too many "
+                "to bring back. Set round_scores=3 to round scores inside the engine; the report will say so."
             )
-        for batch in _in_fixed_order(table, keys).to_batches():
-            yield batch, _mass(batch, count, weight)
+        for batch in _in_fixed_order(table, list(keys)).to_batches():
+            yield pa.record_batch({name: self._column(batch, name) for name in columns}), _mass(batch, count, weight)
 
     def repeats(self, column: str) -> int:
-        sizes = self.frame.drop_nulls(column).group_by(column).agg(nw.len().alias(COUNT))
-        total = _collected(sizes.select((nw.col(COUNT) - 1).sum()), 1)
+        alias = self.aliases[column]
+        sizes = self.frame.drop_nulls(alias).group_by(alias).agg(nw.len().alias(COUNT))
+        total = collected(sizes.select((nw.col(COUNT) - 1).sum()), 1)
         return int(total[COUNT][0].as_py() or 0)
 
     def notes_on_reading(self, columns: Sequence[str]) -> Notes:
@@ -100,30 +102,42 @@ class Engine(Source):
         return "in the tallies"
 
     def _fractional(self, columns: Sequence[str]) -> list[str]:
-        return [name for name in columns if self.schema[name].is_float()]
+        return [name for name in columns if pa.types.is_floating(self.head[name].type) or self._vector_length(name)]
 
-    def _rounded(self, columns: Sequence[str]) -> nw.LazyFrame[Any]:
-        fractional = self._fractional(columns)
-        if self.digits is None or not fractional:
-            return self.frame
-        return self.frame.with_columns(nw.col(fractional).round(self.digits))
+    def _vector_length(self, name: str) -> int:
+        """0 unless the first rows hold lists of fractions, all of one length."""
+        column = self.head[name].combine_chunks()
+        if not cells.is_list(column) or not pa.types.is_floating(column.type.value_type):
+            return 0
+        lengths = column.value_lengths().drop_null().unique().to_pylist()
+        return int(lengths[0]) if len(lengths) == 1 else 0
 
-    def _refuse_lists(self, columns: Sequence[str]) -> None:
-        nested = [name for name in columns if self.schema[name].is_nested()]
-        if nested:
+    def _rounded(self, fractions: nw.Expr) -> nw.Expr:
+        return fractions if self.digits is None else fractions.round(self.digits)
+
+    def _keys(self, name: str) -> dict[str, nw.Expr]:
+        """What a column is grouped by. A vector is taken apart, so that every engine can round and compare it."""
+        alias = self.aliases[name]
+        kind = self.head[name].type
+        length = self._vector_length(name)
+        if length:
+            vector = nw.col(alias).cast(nw.List(nw.Float64))
+            items = {f"{alias}_{place}": self._rounded(vector.list.get(place)) for place in range(length)}
+            return items | {f"{alias}_length": vector.list.len()}
+        if pa.types.is_nested(kind):
             raise InputError(
-                f"{listed(nested)} holds lists, which need single rows. "
+                f"{quoted(name)} holds lists, which need single rows. "
                 "Give each class its own column, or collect the frame."
             )
+        return {f"{alias}_key": self._rounded(nw.col(alias)) if pa.types.is_floating(kind) else nw.col(alias)}
 
-
-def open_engine(native: Any, name: str, digits: int | None) -> Engine:
-    frame = nw.from_native(native, pass_through=True)
-    if not isinstance(frame, nw.LazyFrame | nw.DataFrame):
-        raise InputError(
-            f"A {type(native).__name__} cannot be read. Pass a path, a data frame, or y_true= with y_pred= or y_score=."
-        )
-    lazy = frame.lazy()
-    schema = lazy.collect_schema()
-    head = _collected(lazy, sample_rows(len(schema)))
-    return Engine(name=name, sample=sample_of(head), has_rows=False, frame=lazy, schema=schema, digits=digits)
+    def _column(self, tallies: pa.RecordBatch, name: str) -> pa.Array:
+        """Puts a column together from its keys."""
+        *items, last = (tallies[key] for key in self._keys(name))
+        if not items:
+            return last
+        # Spark may give a missing vector the length -1.
+        if any(length not in (None, -1, len(items)) for length in last.unique().to_pylist()):
+            raise InputError(f"Not every row of {quoted(name)} holds {len(items)} scores, as the first row does.")
+        values = np.column_stack([cells.to_numpy(item) for item in items])
+        return pa.FixedSizeListArray.from_arrays(pa.array(values.ravel()), len(items))

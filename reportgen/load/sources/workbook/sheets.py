@@ -2,16 +2,15 @@
 
 import csv
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
-from typing import IO, Any
+from typing import Any
 
 import pyarrow as pa
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from reportgen.errors import InputError, did_you_mean, listed, quoted
 from reportgen.load import limits
@@ -20,43 +19,7 @@ from reportgen.load.sources.decoding import as_utf8, scratch_copy
 from reportgen.load.sources.delimited.table import open_delimited
 from reportgen.load.sources.options import SURE_HEADER, TITLE_ROWS, HeaderClues, OpenOptions
 from reportgen.load.sources.source import Source
-
-_COLUMN_OF_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})\d+"[^>/]*>')
-_NUMBER_OF_FILLED_ROW = re.compile(rb'<row r="(\d+)"[^>]*[^/]?><c [^>/]*>')
-
-
-def _column_number(letters: bytes) -> int:
-    """A is 1 and AA is 27."""
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
-def _area(sheet_xml: IO[bytes]) -> int:
-    columns: set[bytes] = set()
-    last_row = 0
-    while block := sheet_xml.read(1 << 24):
-        columns.update(_COLUMN_OF_FILLED_CELL.findall(block))
-        row_numbers = _NUMBER_OF_FILLED_ROW.findall(block)
-        if row_numbers:
-            last_row = max(last_row, int(row_numbers[-1]))
-    return last_row * max(map(_column_number, columns), default=0)
-
-
-def _refuse_if_huge(content: bytes, name: str) -> None:
-    """A sheet is held as one rectangle, so a stray cell far away costs as much as a full sheet."""
-    most = limits.expanded_bytes(len(content))
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > most:
-            raise InputError(f"{name} unpacks to more than the limit of {most >> 20:,} MiB. Save the sheet as CSV.")
-        for member in archive.namelist():
-            if "worksheets/" not in member:
-                continue
-            with archive.open(member) as sheet_xml:
-                area = _area(sheet_xml)
-            if area > limits.WORKBOOK_CELLS:
-                raise InputError(
-                    f"{name} has a sheet that spans more than the limit of {limits.WORKBOOK_CELLS:,} cells. "
-                    "Is there a stray value far from the table?"
-                )
+from reportgen.load.sources.workbook.extent import compact
 
 
 def _has_header(rows: list[list[Any]], clues: HeaderClues) -> bool:
@@ -64,12 +27,17 @@ def _has_header(rows: list[list[Any]], clues: HeaderClues) -> bool:
 
 
 def _only_table(book: CalamineWorkbook, name: str, clues: HeaderClues) -> str:
+    """A hidden sheet is read only when it is asked for."""
+    hidden = [sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible]
     tops = {
         sheet: book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(nrows=TITLE_ROWS)
         for sheet in book.sheet_names
+        if sheet not in hidden
     }
     filled = [sheet for sheet, rows in tops.items() if rows]
     candidates = [sheet for sheet in filled if _has_header(tops[sheet], clues)] or filled
+    if hidden and not any(len(tops[sheet]) > 1 for sheet in candidates):
+        raise InputError(f"{name} shows no table, and hides {listed(hidden)}. Choose a sheet with --sheet.")
     if not candidates:
         raise InputError(f"{name} is empty.")
     if len(candidates) > 1:
@@ -102,8 +70,7 @@ def _unmerged(sheet: CalamineSheet) -> list[list[Any]]:
 
 def _read_sheet(file: pa.NativeFile, name: str, options: OpenOptions) -> tuple[list[list[Any]], Notes]:
     try:
-        content = file.read_at(file.size(), 0)
-        _refuse_if_huge(content, name)
+        content = compact(file.read_at(file.size(), 0), name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheet = _chosen_sheet(book, name, options)
         rows = _unmerged(book.get_sheet_by_name(sheet, load_merged_cells=True))
@@ -112,8 +79,12 @@ def _read_sheet(file: pa.NativeFile, name: str, options: OpenOptions) -> tuple[l
     return rows, note("sheet", sheet=sheet) if len(book.sheet_names) > 1 else NO_NOTES
 
 
+def _is_exact_whole_number(cell: Any) -> bool:
+    return isinstance(cell, float) and cell.is_integer() and abs(cell) < limits.EXACT_FLOAT
+
+
 def _with_whole_numbers(row: list[Any]) -> list[Any]:
-    return [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
+    return [int(cell) if _is_exact_whole_number(cell) else cell for cell in row]
 
 
 def _as_csv(rows: list[list[Any]]) -> Iterator[bytes]:
@@ -126,5 +97,5 @@ def _as_csv(rows: list[list[Any]]) -> Iterator[bytes]:
 def open_sheet(file: pa.NativeFile, name: str, options: OpenOptions, stack: ExitStack) -> Source:
     rows, notes = _read_sheet(file, name, options)
     text = as_utf8(scratch_copy(_as_csv(rows), stack), name, "utf-8", stack)
-    table = open_delimited(text, name, replace(options, separator=","))
+    table = open_delimited(text, name, replace(options, separator=","), stack)
     return replace(table, notes=notes + table.notes)

@@ -1,0 +1,1 @@
+"""Parquet and numpy files in, a Source out. Their columns come with types."""
