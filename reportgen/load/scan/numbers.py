@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from reportgen.core.data.tally import Floats
 from reportgen.load.cells import is_list, is_text, plain, to_bools, to_numpy
 from reportgen.load.spark_vectors import without_sparse_texts
-from reportgen.load.texts import MISSING_WORDS
+from reportgen.load.texts import MISSING_WORDS, WRAPPED_NUMBER
 
 Complain = Callable[[int, str], Exception]
 """Makes the error for a row of the batch, from what is wrong with it."""
@@ -67,8 +67,9 @@ def _ungrouped(texts: pa.Array, complain: Complain, decimal_comma: bool, whole: 
 
 
 def _typed_numbers(texts: pa.Array, complain: Complain, decimal_comma: bool, whole: bool) -> Floats:
-    """Numbers as people type them: padded, NA, 85%, 0,9 or 1,200."""
-    texts = _null_where_missing(pc.utf8_trim_whitespace(texts.cast(pa.string())))
+    """Numbers as people type them: padded, NA, 85%, 0,9, 1,200 or tensor(0.9)."""
+    texts = pc.utf8_trim_whitespace(texts.cast(pa.string()))
+    texts = _null_where_missing(pc.replace_substring_regex(texts, f"^{WRAPPED_NUMBER}$", r"\1"))
     for word, digit in (("true", "1"), ("yes", "1"), ("false", "0"), ("no", "0")):
         texts = pc.if_else(pc.equal(pc.utf8_lower(texts), word), digit, texts)
     is_percent = to_bools(pc.ends_with(texts, "%"))
