@@ -19,8 +19,10 @@ def is_vector(kind: pa.DataType) -> bool:
 
 
 def _dense(vector: dict[str, Any] | None) -> list[float] | None:
-    if vector is None or vector["size"] is None or vector["indices"] is None:
-        return vector and vector["values"]
+    if vector is None:
+        return None
+    if vector["size"] is None or vector["indices"] is None:
+        return list(vector["values"] or [])
     by_position = dict(zip(vector["indices"], vector["values"] or [], strict=False))
     return [by_position.get(position, 0.0) for position in range(min(vector["size"], limits.CLASSES))]
 

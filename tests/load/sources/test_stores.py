@@ -73,7 +73,7 @@ def test_a_hidden_sheet_is_read_only_when_named():
     book = openpyxl.Workbook()
     sheet(book, "old", [["y_true", "y_pred"], ["a", "a"], ["b", "b"]]).sheet_state = "hidden"
     book.save("in.xlsx")
-    with pytest.raises(reportgen.InputError, match=r"'old'.*--sheet"):
+    with pytest.raises(reportgen.InputError, match=r"'old'.*sheet="):
         reportgen.evaluate("in.xlsx")
     sheet(book, "new", [["species", "prediction"], ["a", "a"], ["b", "a"], ["a", "b"], ["b", "b"]])
     book.save("in.xlsx")

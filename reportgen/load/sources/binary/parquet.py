@@ -89,7 +89,7 @@ class Parquet(Source):
 class _Footer(NamedTuple):
     columns: set[str]
     rows: int
-    index: RangeIndex | None
+    row_names: RangeIndex | None
 
 
 def _read_footer(file: _File) -> _Footer:
@@ -114,9 +114,9 @@ def _unshared_columns(name: str, footers: list[_Footer]) -> set[str]:
 def _open(name: str, files: list[_File]) -> Parquet:
     footers = list(map(_read_footer, files))
     unshared = _unshared_columns(name, footers)
-    only_counts_rows = all(footer.index and footer.index.only_counts_rows for footer in footers)
+    only_counts_rows = all(footer.row_names and footer.row_names.only_counts_rows for footer in footers)
     if not only_counts_rows:
-        files = [replace(file, index=footer.index) for file, footer in zip(files, footers, strict=True)]
+        files = [replace(file, index=footer.row_names) for file, footer in zip(files, footers, strict=True)]
     first = next(_tables(files, None), None)
     if first is None:
         raise InputError(f"{name} has no rows.")
