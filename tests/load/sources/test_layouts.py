@@ -79,6 +79,20 @@ def test_a_lone_quote_in_a_tsv_is_text(tokens, row, monkeypatch):
     assert accuracy(of_text("".join(row.format(*cells) for cells in rows), "in.tsv")) == (20, 0.85)
 
 
+@pytest.mark.parametrize("row", ["{},a,a", "a,a,{}", "a;{};a\r"])
+def test_quotes_that_swallow_rows_of_a_csv_are_refused(row):
+    texts = ["text", "the", '"so', *["the"] * 9, '"and', "the"]
+    assert "swallows" in refusal("\n".join(map(row.format, texts)), truth="a")
+
+
+@pytest.mark.parametrize("value", [",", "a,", '",', "one\ntwo, three, four\nfive\nsix\nseven", '5" nail'])
+def test_a_quoted_csv_is_not_taken_for_one_with_stray_quotes(value):
+    text = io.StringIO()
+    rows = [[value, "a", "a"], *[["the", "b", "a"]] * 4] * 2
+    csv.writer(text).writerows([["text", "gold", "pred"], *rows])
+    assert accuracy(of_text(text.getvalue())) == (10, 0.2)
+
+
 @pytest.mark.parametrize("place", range(3))
 @pytest.mark.parametrize("value", ["one\ntwo", "a\tb", '"', 'say "a"\n\nb', "x\na\tb\tc\ny"])
 def test_a_quoted_tsv_keeps_its_tabs_and_line_breaks(value, place):

@@ -15,7 +15,7 @@ from reportgen.load.notes import NO_NOTES, Notes, note
 from reportgen.load.sources.decoding import Utf8File
 from reportgen.load.sources.delimited.descriptions import describing_rows
 from reportgen.load.sources.delimited.header import column_names, header_place, names_without_header
-from reportgen.load.sources.delimited.quotes import with_stray_quotes_quoted
+from reportgen.load.sources.delimited.quotes import refuse_stray_quote, with_stray_quotes_quoted
 from reportgen.load.sources.delimited.records import Record, filled_width, read_records
 from reportgen.load.sources.delimited.separator import find_separator
 from reportgen.load.sources.delimited.totals import totals_offset
@@ -155,6 +155,8 @@ def open_delimited(text: Utf8File, name: str, options: OpenOptions, stack: ExitS
     separator = find_separator(text.file, name, options)
     if separator == "\t":
         text = with_stray_quotes_quoted(text, name, stack)
+    else:
+        refuse_stray_quote(text, name, separator)
     head = _first_records(text.file, name, separator)
     layout = _find_layout(text.file, separator, head, header_place(head, name, options.clues))
     if layout.header:
