@@ -48,7 +48,8 @@ def open_engine(native: Any, name: str, digits: int | None) -> Engine:
     frame, names = _aliased(native)
     schema = frame.collect_schema()
     aliases = {column: _alias(place) for place, column in enumerate(unique_names(names)) if _alias(place) in schema}
-    head = collected(frame, sample_rows(len(schema))).rename_columns(list(aliases))
+    # Dask may send its index along.
+    head = collected(frame, sample_rows(len(schema))).select(schema.names()).rename_columns(list(aliases))
     return Engine(
         name=name, sample=sample_of(head), has_rows=False, frame=frame, aliases=aliases, head=head, digits=digits
     )
