@@ -30,6 +30,10 @@ class ColumnError(InputError):
     """It is not clear which column is what. The reader adds the list of columns to the message."""
 
 
+class NothingToJudgeError(ColumnError):
+    """No row has both a truth and an answer."""
+
+
 def quoted(text: object) -> str:
     """Users' text, short and free of control characters, for a message."""
     whole = str(text)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from reportgen.core.data.cases import Cases
-from reportgen.errors import ColumnError, InputError, listed
+from reportgen.errors import ColumnError, InputError, NothingToJudgeError, listed
 from reportgen.load.checks.checked import checked_answers, checked_release
 from reportgen.load.meaning.one_hot import decode_one_hot
 from reportgen.load.meaning.release import Release, labels_in, read_release
@@ -91,7 +91,10 @@ def _training_cases(rows: Rows | None, plan: ReadPlan, cases: Cases) -> Cases | 
     if rows is None:
         return None
     roles = replace(plan.roles, id=None, fold=None, slices=(), shown=())
-    return read_release(rows, replace(plan, roles=roles, question=training_question(plan.question, cases))).cases
+    try:
+        return read_release(rows, replace(plan, roles=roles, question=training_question(plan.question, cases))).cases
+    except NothingToJudgeError:
+        return None  # The model need not have been run on its training rows.
 
 
 def _added_up(*accounts: Mapping[str, int]) -> dict[str, int]:

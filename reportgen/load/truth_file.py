@@ -7,6 +7,7 @@ from reportgen.load.plan.join_plan import JoinPlan, plan_join
 from reportgen.load.plan.request import Request
 from reportgen.load.scan import joins, shared_columns
 from reportgen.load.scan.batches import Progress
+from reportgen.load.sources.row_numbers import with_index_like
 from reportgen.load.sources.source import Source
 
 
@@ -30,6 +31,7 @@ def with_truth(
     answers: Source, truths: Source, request: Request, progress: Progress | None = None
 ) -> tuple[Source, Request]:
     """The joined table, and what is asked of it."""
+    answers, truths = with_index_like(answers, truths), with_index_like(truths, answers)
     join_keys.refuse_doubtful_header(answers, truths, request)
     plan = plan_join(answers, truths, _key(answers, truths, request), request)
     if plan.key is None and request.id is None:

@@ -44,7 +44,7 @@ def _with_groups(cases: Cases, rows: Rows, plan: ReadPlan) -> Cases:
     roles = plan.roles
     return replace(
         cases,
-        slices={name: slice_groups(rows, name, plan.bins) for name in roles.slices},
+        slices={name: slice_groups(rows, name, plan.bins, plan.orders.get(name, ())) for name in roles.slices},
         fold=fold_groups(rows, roles.fold.column) if roles.fold else None,
         shown={name: rows.cells[name] for name in roles.shown},
     )

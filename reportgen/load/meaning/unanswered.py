@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from reportgen.core.data.cases import NO_ANSWER, Cases
 from reportgen.core.data.tally import Bools, Codes
-from reportgen.errors import InputError, quoted
+from reportgen.errors import InputError, NothingToJudgeError, quoted
 from reportgen.load.meaning.labels.classes import BLANK, INVALID
 
 
@@ -53,7 +53,7 @@ def keep_cases(cases: Cases, blank: str | None, column: str) -> Kept:
     is_skipped = is_blank & (blank == "skip" or cases.prediction is None)
     is_kept = has_truth & ~is_skipped
     if not is_kept.any():
-        raise InputError("No row has both a truth and a prediction or score.")
+        raise NothingToJudgeError("No row has both a truth and a prediction or score.")
     reasons = {
         "no_truth": ~has_truth & ~is_blank,
         "no_prediction": has_truth & is_skipped,

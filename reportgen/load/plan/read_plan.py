@@ -184,3 +184,5 @@ class ReadPlan(Struct, frozen=True, kw_only=True):
     is_multi_label: bool
     held_out: str | None
     bins: int
+    orders: Mapping[str, Sequence[str]]
+    """The values, in order, of each column that is an ordered category."""

@@ -21,6 +21,7 @@ def resolve(source: Source, request: Request) -> ReadPlan:
         is_multi_label=is_multi_label,
         held_out=request.held_out,
         bins=request.bins,
+        orders=source.orders,
     )
 
 

@@ -50,3 +50,10 @@ def test_a_flag_marks_the_split(column, held_out, other):
 
 def test_the_flag_of_the_test_wins_over_others():
     assert of_text("y_true,y_pred,is_train,is_val,is_test\n1,1,1,0,0\n1,1,0,1,0\n0,0,0,0,1\n").cases == 1
+
+
+@pytest.mark.parametrize("training_row", ["1,,train", ",1,train"])
+@pytest.mark.parametrize("answer", ["y_pred", "score"])
+def test_training_rows_need_no_answers_or_truths(training_row, answer):
+    result = of_text(f"y_true,{answer},split\n1,1,test\n0,0,test\n{training_row}\n")
+    assert (result.cases, result.reading.left_out) == (2, {"training": 1})

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from reportgen.core.data.cases import Coded
 from reportgen.core.data.tally import Bools, Codes, Floats, Tally, narrow, recode, tally
-from reportgen.errors import ColumnError, listed
+from reportgen.errors import NothingToJudgeError, listed
 from reportgen.load.meaning.labels.classes import BLANK, INVALID, class_numbers
 from reportgen.load.meaning.labels.doubts import refuse_continuous
 from reportgen.load.meaning.labels.meanings import Meaning, Meanings, find_meanings
@@ -87,7 +87,7 @@ def _will_be_judged(codes: list[Codes], plan: ReadPlan) -> Bools:
     is_evidence = is_kept if plan.question.blank else is_kept & is_answered
     if not is_evidence.any():
         needed = "both a truth and a prediction" if plan.roles.answers.prediction else "a truth"
-        raise ColumnError(f"No row has {needed} in {listed(plan.roles.label_columns)}.")
+        raise NothingToJudgeError(f"No row has {needed} in {listed(plan.roles.label_columns)}.")
     return is_kept
 
 

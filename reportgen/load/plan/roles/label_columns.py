@@ -73,7 +73,7 @@ def truth_by_name(source: Source, free: Collection[str]) -> Role | None:
 def _advice_on_truth(source: Source, candidates: list[str]) -> str:
     if len(source.sample) == 1 and source.name == "standard input":
         return " If it is not CSV, set --format."
-    if any(is_number(name) or name in cells for name, cells in source.sample.items()):
+    if not source.has_header or any(is_number(name) or name in cells for name, cells in source.sample.items()):
         return " If the file has no header, add a first line such as y_true,y_pred."
     if len(candidates) == 1:
         return f" If it is {quoted(candidates[0])}, add {flag('truth', candidates[0])}."
