@@ -1,4 +1,4 @@
-"""Other processes: workers for a batch, and one that draws charts while the command does the rest."""
+"""Other processes: workers for a batch, and two that draw charts while the command does the rest."""
 
 import contextlib
 import gc
@@ -9,8 +9,8 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from multiprocessing.connection import Connection, wait
 from typing import Any, Literal, TypeVar
 
@@ -42,9 +42,9 @@ def _serve(pipe: Connection, prepare: Callable[[], None] | None) -> None:
             parent.join()
             os._exit(1)
 
-    threading.Thread(target=exit_with_parent, daemon=True).start()
     if prepare:
-        prepare()
+        prepare()  # It may fork, so it comes before any thread.
+    threading.Thread(target=exit_with_parent, daemon=True).start()
     with contextlib.suppress(EOFError, ConnectionError):
         while True:
             work, arguments = pipe.recv()
@@ -112,9 +112,17 @@ def in_workers(
             worker.stop()
 
 
+@cache
+def _second_drawer() -> Worker:
+    """Forked from the first, so matplotlib is imported once. It ends with the first, so it leaves no orphan."""
+    multiprocessing.current_process().daemon = False
+    return Worker("fork")
+
+
 def _load_charts() -> None:
     importlib.import_module("reportgen.charts.drawing")
     importlib.import_module("matplotlib.backends.backend_svg")
+    _second_drawer()
 
 
 def _draw(*arguments: Any) -> dict[str, bytes]:
@@ -123,8 +131,16 @@ def _draw(*arguments: Any) -> dict[str, bytes]:
     return draw(*arguments)
 
 
+def _draw_on_two_cores(charts: Mapping[str, Any], *style: Any) -> dict[str, bytes]:
+    """The command has little else to do by now."""
+    named = list(charts.items())
+    wait_for_others = _second_drawer().submit(_draw, dict(named[1::2]), *style)
+    pictures = _draw(dict(named[::2]), *style) | wait_for_others()
+    return {name: pictures[name] for name in charts}
+
+
 def chart_process() -> Callable[..., Callable[[], dict[str, bytes]]] | None:
     """Importing matplotlib takes as long as reading most inputs, so a second core starts on it at once."""
     if sys.platform != "linux" or cores() < 2 or "numpy" in sys.modules:  # Only a process without threads may fork.
         return None
-    return partial(Worker("fork", _load_charts).submit, _draw)
+    return partial(Worker("fork", _load_charts).submit, _draw_on_two_cores)
