@@ -4,11 +4,19 @@ import datetime
 import math
 from collections.abc import Sequence
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
-from reportgen.core.metrics.catalogue import metric_named
+if TYPE_CHECKING:
+    from reportgen.core.metrics.definition import Unit
 
 MOST_DECIMALS = 12
 SUFFIXES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
+
+
+def _unit(metric_id: str) -> "Unit":
+    from reportgen.core.metrics.catalogue import metric_named  # It brings numpy, which a batch's index does without.
+
+    return metric_named(metric_id).unit
 
 
 def _looks_like(value: float, landmark: float, decimals: int) -> bool:
@@ -34,20 +42,20 @@ def score(value: float, decimals: int = 3, apart_from: float = 0.0) -> str:
 
 def figure(value: float, metric_id: str, apart_from: float = 0.0) -> str:
     """In the metric's own unit."""
-    unit = metric_named(metric_id).unit
+    unit = _unit(metric_id)
     if unit.is_percentage:
         return percent(value, unit.decimals, apart_from)
     return score(value, unit.decimals, apart_from)
 
 
 def _multiplier(metric_id: str) -> int:
-    return 100 if metric_named(metric_id).unit.is_percentage else 1
+    return 100 if _unit(metric_id).is_percentage else 1
 
 
 def ends(low: float, high: float, metric_id: str) -> tuple[str, str]:
     """Rounded outwards where the two ends of a range would look the same."""
     if figure(low, metric_id) == figure(high, metric_id):
-        steps = _multiplier(metric_id) * 10 ** metric_named(metric_id).unit.decimals
+        steps = _multiplier(metric_id) * 10 ** _unit(metric_id).decimals
         low = math.floor(low * steps) / steps
         high = math.ceil(high * steps) / steps
     return figure(low, metric_id), figure(high, metric_id)
@@ -56,7 +64,7 @@ def ends(low: float, high: float, metric_id: str) -> tuple[str, str]:
 def difference(value: float, metric_id: str, apart_from: float = 0.0) -> str:
     """In points for a percentage, without the word."""
     multiplier = _multiplier(metric_id)
-    return _rounded(multiplier * value, metric_named(metric_id).unit.decimals, (0, multiplier * apart_from))
+    return _rounded(multiplier * value, _unit(metric_id).decimals, (0, multiplier * apart_from))
 
 
 def signed(value: float, metric_id: str, apart_from: float = 0.0) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import islice
 
 from reportgen.load.plan.vocabulary import LOGIT_WORDS, role_of, words
 from reportgen.load.sources.source import Source
@@ -20,20 +21,20 @@ _VECTOR = re.compile(r"(?s)(?:[A-Za-z.]+\()?[\[(](.*?)(?:\].*|\))")
 _SURELY_A_LIST = re.compile(r"(?s).*['\",].*|\w*.[\d\s.]*.|\[\s*(True|False)\s.*")
 
 
-def present(source: Source, column: str) -> list[str]:
-    return [unwrapped(cell) for cell in source.sample[column] if not is_missing(cell)]
+def present(source: Source, column: str, most: int | None = None) -> list[str]:
+    return list(islice((unwrapped(cell) for cell in source.sample[column] if not is_missing(cell)), most))
 
 
 def first_labels(source: Source, column: str | None) -> set[str]:
     """Empty for a vacant role, and for a family of indicators, which is no column of the source."""
     if column is None or column not in source.sample:
         return set()
-    return {clean(cell) for cell in present(source, column)}
+    return {clean(unwrapped(cell)) for cell in set(source.sample[column]) if not is_missing(cell)}
 
 
 def is_numeric(source: Source, column: str) -> bool:
     """Mostly, so that one bad cell gets a message of its own and does not hide the column."""
-    cells = present(source, column)[:50]
+    cells = present(source, column, 50)
     if not cells:
         return role_of(column) == "score"
     return 2 * sum(map(is_number, cells)) > len(cells)
@@ -62,7 +63,7 @@ def sums_to_one(source: Source, columns: Collection[str]) -> bool:
 def _vectors(source: Source, column: str) -> list[list[str]]:
     """The items of the first cells, if each of them is a list."""
     vectors = []
-    for cell in present(source, column)[:20]:
+    for cell in present(source, column, 20):
         match = _VECTOR.fullmatch(cell)
         if match is None:
             return []

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from typing import IO, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
 from reportgen.errors import InputError, quoted
@@ -22,6 +23,7 @@ class Utf8File(NamedTuple):
     file: pa.NativeFile
     quotes: int
     """Its number of quote marks, which tells whether one may be left open."""
+    line_ends: int
 
 
 def for_arrow(file: IO[bytes]) -> pa.NativeFile:
@@ -67,7 +69,7 @@ def _recoded(file: pa.NativeFile, encoding: str) -> Iterator[bytes]:
 
 def _checked(file: pa.NativeFile, name: str, encoding: str) -> Utf8File:
     decoder = codecs.getincrementaldecoder("utf-8")()
-    quotes = 0
+    quotes = line_ends = 0
     with from_start(file) as stream:
         while block := stream.read(BLOCK):
             if b"\0" in block:
@@ -75,10 +77,11 @@ def _checked(file: pa.NativeFile, name: str, encoding: str) -> Utf8File:
                     f"{name} is not {encoding} text: it holds zero bytes. {_ADVICE} If it is no text, set --format."
                 )
             decoder.decode(block)
-            if b'"' in block:  # Looking is much faster than counting.
-                quotes += block.count(b'"')
+            characters = np.frombuffer(block, np.uint8)  # numpy counts several times faster than bytes do.
+            quotes += int(np.count_nonzero(characters == ord('"')))
+            line_ends += int(np.count_nonzero(characters == ord("\n")))
     decoder.decode(b"", final=True)
-    return Utf8File(file, quotes)
+    return Utf8File(file, quotes, line_ends)
 
 
 def as_utf8(file: pa.NativeFile, name: str, encoding: str, stack: ExitStack) -> Utf8File:

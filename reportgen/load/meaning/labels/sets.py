@@ -25,26 +25,31 @@ class SetNumbering:
     def _code_of_set(self, members: Collection[int], unknown: Collection[int] = ()) -> int:
         return self._codes.setdefault((tuple(sorted(members)), tuple(sorted(unknown))), len(self._codes))
 
-    def _numbers(self, items: list[str], meaning: Meaning) -> set[int]:
-        labels = (meaning[item] for item in items)
-        return {self._class_numbers[label] for label in labels if label is not None}
-
-    def _code_of_cell(self, text: str, items: list[str], unknown: list[str], meaning: Meaning) -> int:
-        is_missing = text in meaning and meaning[text] is None and not text.startswith(LIST_MARK)
-        if is_missing and not self._blank_is_empty:
-            return BLANK
-        if not all(item in meaning for item in items):
+    def _code_of_cell(self, items: list[str], unknown: list[str], numbers: dict[str, int]) -> int:
+        """`numbers` gives each valid item its class, or BLANK where it is a word for missing."""
+        members = {numbers.get(item, INVALID) for item in items}
+        if INVALID in members:
             return INVALID
-        members = self._numbers(items, meaning)
-        unknown_classes = self._numbers(unknown, meaning) - members
-        return (
-            BLANK if len(unknown_classes) == len(self._class_numbers) else self._code_of_set(members, unknown_classes)
-        )
+        members.discard(BLANK)
+        if not unknown:
+            return self._code_of_set(members)
+        unknown_classes = {numbers[item] for item in unknown} - members - {BLANK}
+        is_all_unknown = len(unknown_classes) == len(self._class_numbers)
+        return BLANK if is_all_unknown else self._code_of_set(members, unknown_classes)
+
+    def _missing_texts(self, meaning: Meaning) -> set[str]:
+        if self._blank_is_empty:
+            return set()
+        return {text for text, label in meaning.items() if label is None and not text.startswith(LIST_MARK)}
 
     def of_truth(self, column: ListColumn, meaning: Meaning) -> Codes:
-        cells = zip(column.texts.values, column.lists, column.unknown, strict=True)
-        lookup = np.array([self._code_of_cell(*cell, meaning) for cell in cells], np.int32)
-        return recode(column.texts.codes, lookup)
+        numbers = {item: BLANK if label is None else self._class_numbers[label] for item, label in meaning.items()}
+        missing = self._missing_texts(meaning)
+        lookup = [
+            BLANK if text in missing else self._code_of_cell(items, unknown, numbers)
+            for text, items, unknown in zip(column.texts.values, column.lists, column.unknown, strict=True)
+        ]
+        return recode(column.texts.codes, np.array(lookup, np.int32))
 
     def of_prediction(self, column: ListColumn, meaning: Meaning) -> Codes:
         """A label that the model says nothing of is one that it did not give."""

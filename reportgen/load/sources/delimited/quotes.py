@@ -93,9 +93,9 @@ def _swallows_rows(block: str, start: int, separator: str) -> bool:
     return len(swallowed) >= FEWEST_SWALLOWED_ROWS and len(widths) == 1 and widths != {0}
 
 
-def refuse_stray_quote(text: Utf8File, name: str, separator: str) -> None:
-    """Other separators come with quoting, so the file is damaged. An odd quote is found later, with its line."""
-    if not text.quotes or text.quotes % 2:
+def refuse_stray_quote(text: Utf8File, name: str, separator: str, rows_read: int) -> None:
+    """Other separators come with quoting, so the file is damaged. Only one with more lines than rows is searched."""
+    if separator == "\t" or not text.quotes or text.line_ends - rows_read <= FEWEST_SWALLOWED_ROWS:
         return
     pattern = _line_left_open(separator)
     for block in _blocks_of_lines(text.file):

@@ -29,22 +29,28 @@ from reportgen.load.spark_vectors import dense_texts
 class Delimited(Source):
     """The table's rows lie between the offsets `start` and `stop`."""
 
-    file: pa.NativeFile
+    text: Utf8File
     separator: str
     start: int
     stop: int
     mean_line_length: int
-    has_quotes: bool
     suits_arrow: bool
 
     def grid(self) -> Iterator[list[str]]:
-        return (record.cells for record in read_records(self.file, self.name, self.separator))
+        return (record.cells for record in read_records(self.text.file, self.name, self.separator))
 
     def locate(self, row: int) -> str:
         record = next(islice(self._rows(), row, None))
         return f"line {record.line:,}"
 
     def batches(self, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
+        rows_read = 0
+        for batch in self._parsed_batches(columns):
+            rows_read += batch.num_rows
+            yield batch
+        refuse_stray_quote(self.text, self.name, self.separator, rows_read)
+
+    def _parsed_batches(self, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
         rows_done = 0
         if self.suits_arrow and self.start < self.stop:
             try:
@@ -59,9 +65,9 @@ class Delimited(Source):
     def _arrow_batches(self, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
         block_size = min(max(1 << 20, 2000 * self.mean_line_length), 1 << 24)
         yield from pyarrow.csv.open_csv(
-            self.file.get_stream(self.start, self.stop - self.start),
+            self.text.file.get_stream(self.start, self.stop - self.start),
             pyarrow.csv.ReadOptions(column_names=list(self.sample), block_size=block_size),
-            pyarrow.csv.ParseOptions(delimiter=self.separator, newlines_in_values=self.has_quotes),
+            pyarrow.csv.ParseOptions(delimiter=self.separator, newlines_in_values=self.text.quotes > 0),
             pyarrow.csv.ConvertOptions(
                 include_columns=columns, column_types=dict.fromkeys(columns, pa.string()), check_utf8=False
             ),
@@ -77,7 +83,7 @@ class Delimited(Source):
 
     def _rows(self) -> Iterator[Record]:
         width = len(self.sample)
-        for record in read_records(self.file, self.name, self.separator):
+        for record in read_records(self.text.file, self.name, self.separator):
             if not self.start < record.end <= self.stop:
                 continue
             if filled_width(record.cells) <= width <= len(record.cells):
@@ -155,8 +161,6 @@ def open_delimited(text: Utf8File, name: str, options: OpenOptions, stack: ExitS
     separator = find_separator(text.file, name, options)
     if separator == "\t":
         text = with_stray_quotes_quoted(text, name, stack)
-    else:
-        refuse_stray_quote(text, name, separator)
     head = _first_records(text.file, name, separator)
     layout = _find_layout(text.file, separator, head, header_place(head, name, options.clues))
     if layout.header:
@@ -170,12 +174,11 @@ def open_delimited(text: Utf8File, name: str, options: OpenOptions, stack: ExitS
         has_header=layout.header is not None,
         decimal_comma=separator == ";",
         expected_rows=layout.stop * len(head) // head[-1].end,
-        file=text.file,
+        text=text,
         separator=separator,
         start=layout.start,
         stop=layout.stop,
         mean_line_length=head[-1].end // len(head),
-        has_quotes=text.quotes > 0,
         suits_arrow=_suits_arrow(text, separator, names, layout.body),
     )
     return as_one_column(table) if not table.has_header and are_scores(table.sample) else table
