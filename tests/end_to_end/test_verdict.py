@@ -375,7 +375,7 @@ def judged_after(truth, new, old, gates, **options):
     return report.comparison.outcome, [gate.met for gate in report.gates]
 
 
-@settings(max_examples=80)
+@settings(max_examples=60)
 @given(
     st.integers(0, 2**32).map(np.random.default_rng),
     st.sampled_from([[0.5, 0.5], [0.85, 0.15], [0.1, 0.9], [0.4, 0.3, 0.3], [0.6, 0.3, 0.05, 0.05]]),

@@ -20,6 +20,8 @@ from reportgen.load.texts import PRINTED_LIST
 _ITEM = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,\s][^,]*""")
 _BARE_ITEMS = re.compile(r"(?:[\d\s,.]|[-+]1|True|False|nan)*")
 _BLANK_CELL = [""]
+_NONE_UNKNOWN: list[str] = []
+"""Shared, since a list for each of a million cells keeps the garbage collector busy."""
 
 
 def _unquoted(item: str) -> str:
@@ -57,7 +59,7 @@ def items(text: str, separator: str | None) -> list[str]:
 
 def _unknown_items(text: str) -> list[str]:
     unknown = text.partition(UNKNOWN_MARK)[2] if text.startswith(LIST_MARK) else ""
-    return unknown.split(LIST_MARK) if unknown else []
+    return unknown.split(LIST_MARK) if unknown else _NONE_UNKNOWN
 
 
 class ListColumn(Struct, frozen=True):

@@ -23,7 +23,8 @@ class SetNumbering:
         self._codes: dict[SetKey, int] = {}
 
     def _code_of_set(self, members: Collection[int], unknown: Collection[int] = ()) -> int:
-        return self._codes.setdefault((tuple(sorted(members)), tuple(sorted(unknown))), len(self._codes))
+        key = tuple(sorted(members)), tuple(sorted(unknown)) if unknown else ()
+        return self._codes.setdefault(key, len(self._codes))
 
     def _code_of_cell(self, items: list[str], unknown: list[str], numbers: dict[str, int]) -> int:
         """`numbers` gives each valid item its class, or BLANK where it is a word for missing."""

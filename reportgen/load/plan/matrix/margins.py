@@ -12,6 +12,7 @@ from reportgen.load.texts import MARGIN_WORDS, as_number, is_number
 
 ERROR_WORDS = {"error", "errors", "err"}
 """Alone, one of these may also be an answer that a model gave."""
+MOST_REMARKS = 20
 REMARK_WORDS = ERROR_WORDS | {
     *("rate", "recall", "precision", "accuracy", "sensitivity", "specificity", "support", "percent", "pct"),
     *("remark", "remarks", "note", "notes", "comment", "comments"),
@@ -93,7 +94,10 @@ def _without_last_column(block: Matrix) -> Matrix:
 
 
 def _without_remarks(block: Matrix) -> Matrix:
-    while _ends_in_remark(block):
+    """Only a few are looked for, since a thousand columns of scores would all pass for remarks."""
+    for _ in range(MOST_REMARKS):
+        if not _ends_in_remark(block):
+            break
         block = _without_last_column(block)
     return block
 
