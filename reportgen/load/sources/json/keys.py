@@ -6,6 +6,7 @@ Such a table grows with the square of the file. Keys that hardly any record has 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 from reportgen.load.sources.options import HeaderClues
@@ -53,8 +54,16 @@ def _without(value: Any, parent: Path, dropped: set[Path]) -> Any:
     return {path[-1]: _without(value[path[-1]], path, dropped) for path in paths if path not in dropped}
 
 
+def _are_flat_with_few_keys(records: list[Record]) -> bool:
+    """As most files are. This is many times faster than following every path."""
+    kinds = set(map(type, chain.from_iterable(map(dict.values, records))))
+    return kinds.isdisjoint((dict, list)) and len(set(chain.from_iterable(records))) <= MANY_KEYS
+
+
 def without_rare_keys(records: list[Record], clues: HeaderClues) -> list[Record]:
     """A field that is named like a truth, a prediction or a score keeps every key, since each may be a class."""
+    if _are_flat_with_few_keys(records):
+        return records
     uses = Counter(path for record in records for path in _paths(record, ()))
     least = max(2, RARE_SHARE * len(records))
     rare = [path for path, count in uses.items() if count < least]
