@@ -114,7 +114,9 @@ def mutate(group, only, processes):
         return {}, {}
     copy_project()
     faults = [fault for fault in FAULTS if f"reportgen/core/{fault.file}" in modules]
-    noticed = {fault.name: is_noticed(fault, group.tests) for fault in faults}
+    # A constant of the statistics may show only in a verdict.
+    every_test = list(dict.fromkeys(test for one in (group, *GROUPS) for test in one.tests))
+    noticed = {fault.name: is_noticed(fault, every_test) for fault in faults}
     run_mutmut(modules, group.tests, processes)
     return {module: survivors_of(module, group.tests) for module in modules}, noticed
 
