@@ -44,9 +44,10 @@ def check_for_a_likelier_truth(source: Source, plan: ReadPlan) -> None:
     predicted = list(map(clean, source.sample[prediction]))
     least = _agreement(source, truth.column, predicted) + FAR_BETTER
     alike = [column for column in _free_columns(source, plan) if first_labels(source, column) == labels]
-    likelier = [column for column in alike if least <= _agreement(source, column, predicted) < 1]
+    agreements = {column: _agreement(source, column, predicted) for column in alike}
+    likelier = [column for column in alike if least <= agreements[column] < 1]
     if likelier and len(predicted) >= ENOUGH_CASES:
-        best = max(likelier, key=lambda column: _agreement(source, column, predicted))
+        best = max(likelier, key=agreements.__getitem__)
         raise ColumnError(
             f"The predictions in {quoted(prediction)} fit {quoted(best)} far better than {quoted(truth.column)}. "
             f"If the truth is {quoted(best)}, add {flag('truth', best)}. "
@@ -84,10 +85,10 @@ def check_truth_beside_confidence(source: Source, rows: Rows, plan: ReadPlan) ->
     is_one_bare_number = len(answers.numbers) == 1 and not answers.scores.vector_length
     if not _is_vague(plan.roles.truth) or answers.prediction or not is_one_bare_number:
         return
-    column = answers.numbers[0]
-    least, most = extremes(rows.numbers[column])
     if any(answers.scores.labels.values()):
         return
+    column = answers.numbers[0]
+    least, most = extremes(rows.numbers[column])
     if 0.5 <= least <= most <= 1:
         is_named = answers.confidence or answers.scores.is_told
         also = "" if is_named else f" {flag('confidence', column)}"

@@ -8,7 +8,6 @@ from reportgen.load.plan.vocabulary import LOGIT_WORDS, role_of, words
 from reportgen.load.sources.source import Source
 from reportgen.load.texts import (
     PRINTED_LIST,
-    are_yes_or_no,
     as_number,
     clean,
     is_fraction,
@@ -47,11 +46,6 @@ def has_fractions(source: Source, column: str) -> bool:
 def could_be_probability(source: Source, column: str) -> bool:
     numbers = [as_number(cell) for cell in present(source, column) if is_number(cell)]
     return has_fractions(source, column) and min(numbers) >= 0 and max(numbers) <= 1
-
-
-def is_indicator(source: Source, column: str) -> bool:
-    cells = set(source.sample[column]) - {""}
-    return bool(cells) and are_yes_or_no(map(clean, cells))
 
 
 def sums_to_one(source: Source, columns: Collection[str]) -> bool:
