@@ -32,10 +32,12 @@ def _start_drawer(settings: Settings) -> "Drawer | None":
     return workers.chart_process() if settings.charts or _has_pages(settings) else None
 
 
-def _save_and_tell(report: Report, settings: Settings) -> int:
+def _save_and_tell(report: Report, settings: Settings, can_reword: bool = False) -> int:
     if _has_pages(settings):
-        report.documents.start_charts("svg")  # They take longest, so all else is done while they are drawn.
+        report.documents.start_charts()  # They take longest, so all else is done while they are drawn.
     summary = repr(report)  # Before saving, so that a fault in its template replaces no file.
+    if can_reword and _has_pages(settings) and (hint := report.documents.hint()):
+        summary += f"\n{hint}"
     written = report.save()
     named = ", ".join(map(str, written[:MOST_FILES_NAMED]))
     more = len(written) - MOST_FILES_NAMED
@@ -54,7 +56,7 @@ def _report(config: str | None, **flags: Any) -> int:
     drawer = _start_drawer(settings)
     with progress.while_reading(Path(values["input"]).name) as on_progress:
         result = pipeline.assess(settings, progress=on_progress).result
-    return _save_and_tell(Report(result, settings, drawer, protected), settings)
+    return _save_and_tell(Report(result, settings, drawer, protected), settings, can_reword=True)
 
 
 def _render(config: str | None, input: str, **flags: Any) -> int:

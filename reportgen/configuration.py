@@ -5,6 +5,7 @@ import datetime
 import math
 import numbers
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -16,6 +17,8 @@ from reportgen.errors import InputError, did_you_mean, quoted
 from reportgen.settings import DECLARED, Declared, Settings
 
 StrPath = str | os.PathLike[str]
+_PAIRS = re.compile(r"[^=,]+=[^=,]+(,[^=,]+=[^=,]+)*")
+_FILE_SUFFIX = re.compile(r"\.[A-Za-z]{3,5}\Z")
 
 
 def _as_text(value: Any) -> Any:
@@ -52,6 +55,8 @@ def _with_text_keys(value: Any) -> Any:
 def _from_typed_text(setting: Declared, text: str) -> Any:
     if setting.choices:
         return text.lower()
+    if setting.is_file_or_mapping and _PAIRS.fullmatch(text) and not _FILE_SUFFIX.search(text):
+        return dict(pair.split("=") for pair in text.split(","))
     if setting.is_number:
         with contextlib.suppress(ValueError):  # msgspec reads only JSON's numbers, and .35 is none of those.
             return float(text)

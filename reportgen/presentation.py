@@ -40,6 +40,7 @@ def about(settings: Settings, display_names: dict[str, str]) -> About:
         title=settings.title,
         model=settings.model,
         model_version=settings.model_version,
+        purpose=settings.purpose,
         names=display_names,
         texts={name: getattr(settings, name) for name in TEXTS if getattr(settings, name)},
         sign_off=settings.sign_off,

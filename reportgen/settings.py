@@ -31,6 +31,7 @@ Share = Annotated[float, Meta(gt=0, le=1)]
 Cost = Annotated[float, Meta(ge=0, le=1e15)]
 Colour = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z")]
 Section = Literal["matrix", "metrics", "classes", "scores", "comparison", "weaknesses", "about", "appendix"]
+Audience = Literal["plain", "expert"]
 FileFormat = Literal["csv", "jsonl", "json", "parquet", "xlsx", "npy", "npz"]
 NONE = "none"
 """As a column's name, this says that there is no such column and that none is to be inferred."""
@@ -107,10 +108,13 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     title: Annotated[str | None, Help("TEXT", "the report's title")] = None
     model: Annotated[str | None, Help("TEXT", "the model's name")] = None
     model_version: Annotated[str | None, Help("TEXT", "the release")] = None
+    purpose: Annotated[str | None, Help("TEXT", "what the model does, in one line")] = None
     date: Annotated[datetime.date | None, Help("YYYY-MM-DD", "the report's date; today by default")] = None
     unit: Annotated[str, Help("NOUN", "what one case is, such as patient")] = "case"
     units: Annotated[str | None, Help("NOUN", "its plural, where that is irregular")] = None
-    names: Annotated[str | dict[str, str] | None, PATH, Help("FILE", "display names for classes")] = None
+    names: Annotated[
+        str | dict[str, str] | None, PATH, Help("FILE", "display names for classes: a file, or 0=repaid,1=defaulted")
+    ] = None
     headline: Annotated[tuple[str, ...], Meta(max_length=4), Help("METRIC", "a figure to pin to page one")] = ()
     recommendation: Annotated[str | None, Help("TEXT", "the author's recommendation, in Markdown")] = None
     owner: Annotated[str | None, Help("TEXT", "who answers for the model")] = None
@@ -120,6 +124,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     sign_off: Annotated[tuple[str, ...], Meta(max_length=4), Help("ROLE", "a sign-off line for page one")] = ()
 
     logo: Annotated[str | None, PATH, RENDERING, Help("FILE", "a PNG, JPEG or SVG logo")] = None
+    audience: Annotated[
+        Audience | None, RENDERING, Help("WHO", "plain words (the default), or a validator's terms and no tutorial")
+    ] = None
     accent: Annotated[Colour | None, RENDERING, Help("#RRGGBB", "the accent colour")] = None
     footer: Annotated[str | None, RENDERING, Help("TEXT", "the footer of each page")] = None
     paper: Annotated[Literal["a4", "letter"] | None, RENDERING, Help("SIZE", "the paper size; a4 by default")] = None
@@ -180,12 +187,16 @@ class Declared(Struct, frozen=True):
         return typing.get_origin(self.kind) is dict
 
     @property
+    def is_file_or_mapping(self) -> bool:
+        return bool(self.kind == str | dict[str, str] | None)
+
+    @property
     def is_repeatable(self) -> bool:
         return (self.is_list or self.is_mapping) and not self.takes_commas
 
     @property
     def is_text(self) -> bool:
-        return self.kind in (str, str | None, tuple[str, ...], dict[str, str], str | dict[str, str] | None)
+        return self.kind in (str, str | None, tuple[str, ...], dict[str, str]) or self.is_file_or_mapping
 
     @property
     def is_number(self) -> bool:

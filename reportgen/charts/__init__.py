@@ -1,1 +1,1 @@
-"""Settled inputs in, SVG or PNG out. Charts carry numbers and our own words; users' labels stay in the page."""
+"""Settled inputs in, SVG or PNG out. In a report, users' labels stay in the page; an exported chart holds its own."""

@@ -18,7 +18,7 @@ MARGIN_BELOW = 0.42
 MARGIN_ABOVE = 0.1
 MARGIN_RIGHT = 0.2
 X_NAME_BELOW = 0.24
-Y_NAME_LEFT = 0.39
+Y_NAME_LEFT = 0.41
 
 
 def canvas(width: float = HALF_WIDTH, height: float = HEIGHT, left: float = 0.55) -> tuple[Figure, Axes]:
@@ -51,18 +51,18 @@ def name_y(axes: Axes, name: str) -> None:
     axes.yaxis.set_label_coords(-Y_NAME_LEFT * axes.figure.dpi / axes.bbox.width, 0.5)
 
 
-def _percent_ticks(axis: Axis, top: float) -> None:
-    ticks = [0, top / 2, top]
+def _percent_ticks(axis: Axis, start: float, end: float) -> tuple[float, float]:
+    """Returns the limits of the axis, which leave a little room at each end."""
+    ticks = [start, (start + end) / 2, end]
     label_ticks(axis, ticks, [f"{100 * tick:g}%" for tick in ticks])
+    return start - 0.02 * (end - start), end + 0.03 * (end - start)
 
 
-def percent_x(axes: Axes, name: str) -> None:
-    _percent_ticks(axes.xaxis, 1.0)
-    axes.set_xlim(-0.02, 1.03)
+def percent_x(axes: Axes, name: str, start: float = 0.0, end: float = 1.0) -> None:
+    axes.set_xlim(_percent_ticks(axes.xaxis, start, end))
     name_x(axes, name)
 
 
-def percent_y(axes: Axes, name: str = "", top: float = 1.0) -> None:
-    _percent_ticks(axes.yaxis, top)
-    axes.set_ylim(-0.02 * top, 1.03 * top)
+def percent_y(axes: Axes, name: str = "", start: float = 0.0, end: float = 1.0) -> None:
+    axes.set_ylim(_percent_ticks(axes.yaxis, start, end))
     name_y(axes, name)

@@ -6,12 +6,14 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from reportgen.charts import inputs, labels, scores
+from reportgen.charts import inputs, labels, scores, standalone
 from reportgen.charts.inputs import Chart
 from reportgen.charts.style import house_style
 
 PAINTERS: dict[type, Callable[[Any, str], Figure]] = {
     inputs.Skill: labels.skill,
+    inputs.Changes: labels.changes,
+    inputs.Matrix: standalone.matrix,
     inputs.Overview: labels.overview,
     inputs.ClassSpread: labels.class_spread,
     inputs.Trend: labels.trend,
@@ -22,24 +24,29 @@ PAINTERS: dict[type, Callable[[Any, str], Figure]] = {
 }
 
 
-def _png(figure: Figure) -> bytes:
+def _png(figure: Figure, box: str | None) -> bytes:
     buffer = io.BytesIO()
-    figure.savefig(buffer, format="png", dpi=200, metadata={"Software": None})
+    figure.savefig(buffer, format="png", dpi=200, bbox_inches=box, metadata={"Software": None})
     return buffer.getvalue()
 
 
-def _svg(figure: Figure) -> bytes:
+def _svg(figure: Figure, box: str | None) -> bytes:
     buffer = io.BytesIO()
-    figure.savefig(buffer, format="svg", dpi=72, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    metadata = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+    figure.savefig(buffer, format="svg", dpi=72, bbox_inches=box, metadata=metadata)
     svg = buffer.getvalue()
     # Text is measured in the font that matplotlib ships, and shown in the page's own.
     return svg[svg.index(b"<svg") :].replace(b"'DejaVu Sans'", b"Inter, 'Noto Sans', Arial, 'DejaVu Sans'")
 
 
 def _picture(chart: Chart, accent: str, kind: str) -> bytes:
+    encoded = _png if kind == "png" else _svg
     with house_style():
-        figure = PAINTERS[type(chart)](chart, accent)
-        return _png(figure) if kind == "png" else _svg(figure)
+        if not isinstance(chart, inputs.Titled):
+            return encoded(PAINTERS[type(chart)](chart, accent), None)
+        figure = PAINTERS[type(chart.chart)](chart.chart, accent)
+        standalone.add_title_and_legend(figure, chart, accent)
+        return encoded(figure, "tight")
 
 
 def draw(charts: Mapping[str, Chart], accent: str, kind: str) -> dict[str, bytes]:

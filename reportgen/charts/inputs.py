@@ -1,8 +1,12 @@
 """All that each kind of chart is drawn from. This file needs no matplotlib, so another process can do the drawing."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
+
+Mark = Literal["line1", "line2", "line3", "line4", "model", "old", "guess", "threshold", "dot", "ring", "fill"]
+"""What a legend can explain. marks.py draws each, and report.css has its likeness."""
+SERIES: tuple[Mark, ...] = ("line1", "line2", "line3", "line4")
 
 
 class Ranged(NamedTuple):
@@ -18,6 +22,30 @@ class Skill(Struct, frozen=True):
     figures: list[Ranged]
     no_skill: list[float | None]
     x_name: str
+
+
+class Changes(Struct, frozen=True):
+    """In points."""
+
+    names: list[str]
+    figures: list[Ranged]
+    are_clear: list[bool]
+    x_name: str
+
+
+class Square(NamedTuple):
+    text: str
+    is_right: bool
+    shade: int
+    """From 0, for an empty square, to 3."""
+
+
+class Matrix(Struct, frozen=True):
+    truths: list[str]
+    answers: list[str]
+    squares: list[list[Square]]
+    x_name: str
+    y_name: str
 
 
 class Overview(Struct, frozen=True):
@@ -63,6 +91,9 @@ class Curves(Struct, frozen=True):
     """Its one line needs no legend, so it can have the accent colour."""
     x_name: str
     y_name: str
+    old: Line | None = None
+    window: float = 1.0
+    """The side of the square that is shown, from the corner of a perfect model."""
 
 
 class Distribution(Struct, frozen=True):
@@ -89,4 +120,15 @@ class Reliability(Struct, frozen=True):
     y_name: str
 
 
-Chart = Skill | Overview | ClassSpread | Trend | Curves | Distribution | TradeOff | Reliability
+BareChart = Skill | Changes | Matrix | Overview | ClassSpread | Trend | Curves | Distribution | TradeOff | Reliability
+
+
+class Titled(Struct, frozen=True):
+    """A chart that stands alone, with what the page would set around it."""
+
+    chart: BareChart
+    title: str
+    legend: list[tuple[Mark, str]]
+
+
+Chart = BareChart | Titled

@@ -7,25 +7,45 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from reportgen.charts.canvas import FULL_WIDTH, HEIGHT, canvas, label_ticks, name_x, name_y, percent_x, values_and_ends
-from reportgen.charts.inputs import ClassSpread, Overview, Skill, Trend, TrendPanel
+from reportgen.charts.inputs import Changes, ClassSpread, Overview, Ranged, Skill, Trend, TrendPanel
+from reportgen.charts.marks import look
 from reportgen.charts.style import GRID, INK, MUTED, RIGHT, WRONG
 
 OVERVIEW_HEIGHT = 2.9
 
 
-def skill(chart: Skill, accent: str) -> Figure:
-    rows = range(len(chart.names))
+def _ranges_in_rows(names: list[str], figures: list[Ranged], accent: str) -> tuple[Figure, Axes]:
+    rows = range(len(names))
     figure, axes = canvas(FULL_WIDTH * 0.7, 0.55 + 0.22 * len(rows), left=1.35)
-    values, lows, highs = values_and_ends(chart.figures)
-    axes.hlines(rows, 0, 1, color=GRID, linewidth=0.6)
+    _, lows, highs = values_and_ends(figures)
+    axes.hlines(rows, 0, 1, color=GRID, linewidth=0.6, transform=axes.get_yaxis_transform())
     axes.hlines(rows, lows, highs, color=accent, linewidth=5, alpha=0.3)
-    axes.plot(values, rows, "o", color=accent, markersize=5)
-    axes.plot(np.array(chart.no_skill, float), rows, "|", color=INK, markersize=10, markeredgewidth=1.2)
-    label_ticks(axes.yaxis, rows, chart.names)
+    label_ticks(axes.yaxis, rows, names)
     axes.tick_params(axis="y", labelcolor=INK)
     axes.set_ylim(len(rows) - 0.5, -0.5)
     axes.spines["left"].set_visible(False)
+    return figure, axes
+
+
+def skill(chart: Skill, accent: str) -> Figure:
+    figure, axes = _ranges_in_rows(chart.names, chart.figures, accent)
+    rows = range(len(chart.names))
+    axes.plot(values_and_ends(chart.figures)[0], rows, **look("dot", accent))
+    axes.plot(np.array(chart.no_skill, float), rows, "|", color=INK, markersize=10, markeredgewidth=1.2)
     percent_x(axes, chart.x_name)
+    return figure
+
+
+def changes(chart: Changes, accent: str) -> Figure:
+    figure, axes = _ranges_in_rows(chart.names, chart.figures, accent)
+    values = values_and_ends(chart.figures)
+    axes.axvline(0, **look("threshold", accent))
+    axes.plot(np.where(chart.are_clear, values[0], np.nan), range(len(chart.names)), **look("dot", accent))
+    axes.plot(np.where(chart.are_clear, np.nan, values[0]), range(len(chart.names)), **look("ring", accent))
+    reach = 1.1 * np.nanmax(np.abs(values)) or 1
+    axes.set_xlim(-reach, reach)
+    axes.locator_params(axis="x", nbins=6)
+    name_x(axes, chart.x_name)
     return figure
 
 

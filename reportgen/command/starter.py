@@ -14,6 +14,7 @@ from reportgen.settings import DECLARED, Settings
 from reportgen.storage import outputs
 
 MOST_SCORE_COLUMNS = 50
+MOST_NAMED_CLASSES = 20
 
 
 def _toml(value: Any) -> str:
@@ -40,7 +41,8 @@ def _given_settings(settings: Settings, folder: Path) -> dict[str, Any]:
     given = {}
     for name, value in asdict(settings).items():
         if value != DECLARED[name].default and name != "output":
-            given[name] = os.path.relpath(value, folder) if DECLARED[name].is_path and value != "-" else value
+            is_file = DECLARED[name].is_path and isinstance(value, str) and value != "-"
+            given[name] = os.path.relpath(value, folder) if is_file else value
     return given
 
 
@@ -54,6 +56,7 @@ def write_settings(settings: Settings, target: Path) -> str | None:
         "problem": survey.problem,
         "columns": survey.columns,
         "classes": survey.classes,
+        "names": dict.fromkeys(survey.classes[:MOST_NAMED_CLASSES] or ["CLASS"], ""),
         "guess": survey.assumed_positive,
     }
     text = environment().get_template("reportgen.toml").render(context, declared=DECLARED, toml=_toml)

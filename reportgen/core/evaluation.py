@@ -11,6 +11,7 @@ from reportgen.core.measurement.curves import score_analysis
 from reportgen.core.measurement.examples import examples
 from reportgen.core.measurement.groups import folds, group_metrics, groups
 from reportgen.core.measurement.measure import averages_over_every_answer, measure
+from reportgen.core.measurement.mistake_kinds import metrics_behind
 from reportgen.core.metrics.catalogue import catalogue, metric_named
 from reportgen.core.metrics.definition import Metric
 from reportgen.core.metrics.shares import ACCURACY
@@ -39,7 +40,7 @@ from reportgen.core.review.findings.checks import findings_of
 from reportgen.core.review.findings.evidence import FindingEvidence
 from reportgen.core.review.gates.evidence import GateEvidence
 from reportgen.core.review.gates.verdict import gate_of, verdict_of
-from reportgen.core.review.headline import headline_of, usual_metric_of_answers, usual_primary
+from reportgen.core.review.headline import headline_of, mistake_kinds, usual_metric_of_answers, usual_primary
 from reportgen.core.review.question import Question
 from reportgen.core.review.refusals import refuse_unmeasured, refuse_what_cannot_apply
 from reportgen.core.review.rules import Rule, chosen_headline, chosen_primary
@@ -106,7 +107,7 @@ def evaluate_study(
         matrix=mistakes.matrix(table),
         metrics=figures.metrics,
         per_class=figures.per_class,
-        findings=_findings(whole, lead, parts, comparison),
+        findings=_findings(whole, lead, parts, comparison, rules, settings),
         slices=parts.slices,
         comparison=comparison,
         gates=gates,
@@ -120,6 +121,8 @@ def evaluate_study(
         about=about,
         reading=replace(study.reading, notes=[*study.reading.notes, *past.notes]),
         style=style,
+        pinned=_pinned(settings),
+        minority=mistakes.minority(cases, figures),
         threshold=cases.threshold,
         default_cut=cases.default_cut,
         averages_over="truth",
@@ -168,6 +171,10 @@ def _allowing_for_skipped_blanks(figures: Measured, reading: Reading) -> Measure
     return replace(figures, metrics=figures.metrics | dict.fromkeys(misleading, undefined("blanks_left_out")))
 
 
+def _pinned(settings: Settings) -> list[str]:
+    return list(dict.fromkeys(filter(None, [*chosen_headline(settings), chosen_primary(settings)])))
+
+
 def _lead(study: Study, whole: _WholeTest, settings: Settings) -> _Lead:
     cases, figures = whole.cases, whole.figures
     chosen, pinned = chosen_primary(settings), chosen_headline(settings)
@@ -175,7 +182,6 @@ def _lead(study: Study, whole: _WholeTest, settings: Settings) -> _Lead:
         return _Lead(chosen or usual_primary(cases, figures), headline_of(cases, figures, pinned, chosen))
     sides = side_by_side(cases, figures, study.baseline, whole.question, whole.metrics)
     deciding = decide(sides, chosen, usual_metric_of_answers(cases, figures))
-    # The figure that decides a comparison stands on page one.
     return _Lead(deciding.metric, headline_of(cases, figures, pinned, deciding.metric), sides, deciding)
 
 
@@ -222,7 +228,15 @@ def _comparison_and_gates(
     return comparison, [gate_of(rule, evidence, forced, settings) for rule in rules]
 
 
-def _findings(whole: _WholeTest, lead: _Lead, parts: _Parts, comparison: Comparison | None) -> list[Finding]:
+def _on_page_one(whole: _WholeTest, rules: list[Rule], settings: Settings) -> list[str]:
+    pictured = metrics_behind(mistake_kinds(whole.cases, whole.figures)[:2])
+    gated = [rule.metric.id for rule in rules if not (rule.label or rule.column or rule.is_change)]
+    return [metric for metric in [*pictured, *_pinned(settings), *gated] if metric in whole.figures.metrics]
+
+
+def _findings(
+    whole: _WholeTest, lead: _Lead, parts: _Parts, comparison: Comparison | None, rules: list[Rule], settings: Settings
+) -> list[Finding]:
     evidence = FindingEvidence(
         task=whole.cases.task,
         positive=whole.question.positive,
@@ -231,7 +245,10 @@ def _findings(whole: _WholeTest, lead: _Lead, parts: _Parts, comparison: Compari
         table=whole.table,
         uncertainty=uncertainty_of(whole.cases),
         headline=lead.headline,
+        on_page_one=_on_page_one(whole, rules, settings),
         primary=lead.primary,
+        min_group=settings.min_group,
+        costs=whole.costs,
         scores=whole.scores,
         slices=parts.slices,
         weak_groups=parts.weak_groups,

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from reportgen.settings import Colour, Section
+from reportgen.settings import Audience, Colour, Section
 
 FORMAT = 2
 TaskName = Literal["binary", "multiclass", "multilabel"]
@@ -98,6 +98,20 @@ class Overall(Frozen, frozen=True):
     """With several labels a case: the pairs of a case and a label that have no truth, and so are in no figure."""
 
 
+class Mistakes(Frozen, frozen=True):
+    """How often one kind of mistake was made, and how often it could have been."""
+
+    wrong: Amount
+    among: Amount
+
+
+class Minority(Frozen, frozen=True):
+    """All but one class, which is so common that it flatters the share of right answers."""
+
+    dominant: str
+    right: Estimate
+
+
 class Matrix(Frozen, frozen=True):
     cells: list[tuple[str, str | None, Amount]]
     """Truth, prediction and count. A prediction of None is no valid answer."""
@@ -165,8 +179,12 @@ class CalibrationBin(Frozen, frozen=True):
     happened: Estimate
 
 
+Purpose = Literal["current", "given", "as_many", "best_f1", "least_cost", "recall", "precision"]
+"""Why a threshold is listed. `as_many` flags about as many cases as are truly positive."""
+
+
 class Threshold(Frozen, frozen=True):
-    purpose: Literal["current", "given", "best_f1", "least_cost", "recall", "precision"]
+    purpose: Purpose
     threshold: float | None
     found: Amount
     missed: Amount
@@ -176,6 +194,8 @@ class Threshold(Frozen, frozen=True):
     f1: float | None
     cost: float | None = None
     target: float | None = None
+    figures: Measured | None = None
+    """Only for the cut that stands in for the answers of a model that gives none."""
 
 
 class ScoreAnalysis(Frozen, frozen=True):
@@ -250,6 +270,9 @@ class Comparison(Frozen, frozen=True):
     added: list[str]
     removed: list[str]
     trade: Trade | None = None
+    mistakes: dict[str, tuple[Mistakes, Mistakes]] = {}
+    """By kind: this release's and the baseline's, each on the cases that it was compared on."""
+    old_curve: Curve | None = None
     only_in_old: int = 0
     missing: int = 0
     """The baseline's cases that this test lacks. `only_in_old` also counts those whose truth has changed."""
@@ -281,6 +304,8 @@ class Gate(Frozen, frozen=True):
     label: str | None = None
     column: str | None = None
     measured: float | None = None
+    estimate: float | None = None
+    """The figure itself, which is not what was measured if the rule is about an end of its interval."""
     low: float | None = None
     high: float | None = None
     within_noise: bool = False
@@ -369,6 +394,8 @@ class Reading(Frozen, frozen=True):
     """Judged cases without a valid answer: `blank` ones, and `invalid` ones outside the declared classes."""
     unknown_cells: int = 0
     """With several labels a case: the pairs of a judged case and a label that have no truth, without weights."""
+    truth_name: str | None = None
+    """The truth column's name, where that says what its labels mean: churned does, and y_true does not."""
 
     @property
     def without_prediction(self) -> int:
@@ -383,6 +410,7 @@ class About(Frozen, frozen=True):
     title: str | None = None
     model: str | None = None
     model_version: str | None = None
+    purpose: str | None = None
     names: dict[str, str] = {}
     texts: dict[str, str] = {}
     sign_off: tuple[str, ...] = ()
@@ -398,6 +426,7 @@ class Style(Frozen, frozen=True):
     sections: tuple[Section, ...] = ()
     footer: str | None = None
     logo: str | None = None
+    audience: Audience = "plain"
 
 
 class Evaluation(Frozen, frozen=True, kw_only=True):
@@ -423,6 +452,9 @@ class Evaluation(Frozen, frozen=True, kw_only=True):
     about: About
     reading: Reading
     style: Style = Style()
+    pinned: list[str] | None = None
+    """The metrics that the settings name for page one. A result that does not say had its whole headline there."""
+    minority: Minority | None = None
     threshold: float | None = None
     default_cut: bool = False
     averages_over: Literal["truth", "truth_and_answers"] = "truth_and_answers"

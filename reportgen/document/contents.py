@@ -1,6 +1,7 @@
 """Which sections a report has, and which tables it carries as files."""
 
 from reportgen.core.result import Evaluation
+from reportgen.core.tasks.task import task_of
 from reportgen.document import limits
 
 
@@ -10,7 +11,7 @@ def section_names(result: Evaluation) -> list[str]:
     is_supported = {
         "matrix": result.overall,
         "metrics": True,
-        "classes": result.overall and len(result.classes) > 1,
+        "classes": result.overall and len(result.classes) > 1 and not task_of(result).is_yes_or_no,
         "scores": any((result.costs, result.prevalence, has_score_charts)),
         "comparison": result.comparison or result.trend,
         "weaknesses": any((result.slices, result.examples, result.training, result.folds)),

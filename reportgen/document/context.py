@@ -21,6 +21,10 @@ class Context(Struct, frozen=True):
         return task_of(self.result)
 
     @property
+    def is_for_experts(self) -> bool:
+        return self.result.style.audience == "expert"
+
+    @property
     def names(self) -> Names:
         return self.wording.names
 

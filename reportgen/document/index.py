@@ -11,6 +11,7 @@ from reportgen.errors import BAD_INPUT, FAILED, GATE_NOT_MET, WRITTEN
 Report = Mapping[str, Any]
 """One entry of `reports` in summary.json. One that was made holds its digest too."""
 WORST_FIRST = (FAILED, BAD_INPUT, GATE_NOT_MET, WRITTEN)
+TONES = ("serious", "caution", "neutral", "good")
 
 
 class Sparkline(Struct, frozen=True):
@@ -50,7 +51,7 @@ def _sparkline(trend: Sequence[Mapping[str, Any]]) -> Sparkline | None:
 
 
 def _entry(report: Report) -> Entry:
-    findings = report.get("findings", [])
+    findings = [finding for finding in report.get("findings", []) if finding["id"] in report["to_know"]]
     gates = report.get("gates", [])
     return Entry(
         report=report,
@@ -64,11 +65,16 @@ def _entry(report: Report) -> Entry:
     )
 
 
+def _gravity(entry: Entry) -> tuple[int, int]:
+    conclusion = entry.report.get("conclusion")
+    return WORST_FIRST.index(entry.report["status"]), TONES.index(conclusion["tone"]) if conclusion else 0
+
+
 def index_of(reports: Sequence[Report]) -> Index:
     entries = tuple(map(_entry, reports))
     return Index(
         entries=entries,
-        worst_first=tuple(entry for status in WORST_FIRST for entry in entries if entry.report["status"] == status),
+        worst_first=tuple(sorted(entries, key=_gravity)),
         not_made=sum(bool(report["error"]) for report in reports),
         not_met=sum(report["status"] == GATE_NOT_MET for report in reports),
     )

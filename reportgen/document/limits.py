@@ -4,6 +4,8 @@ import sys
 
 from msgspec import Struct
 
+from reportgen.document.model.blocks import TypeSize
+
 
 class Room(Struct, frozen=True):
     """What page one has room for."""
@@ -12,28 +14,29 @@ class Room(Struct, frozen=True):
     detailed_findings: int
     criteria: int
     recommendation_characters: int
-    is_tight: bool = True
+    size: TypeSize = "small"
+    has_table: bool = True
+    """Besides the criteria and the pinned figures."""
 
 
-ROOM_ON_SCREEN = Room(sys.maxsize, sys.maxsize, sys.maxsize, sys.maxsize, is_tight=False)
+ROOM_ON_SCREEN = Room(sys.maxsize, sys.maxsize, sys.maxsize, sys.maxsize, size="")
 ROOMS_ON_PAPER = (
-    Room(5, 5, 6, 900, is_tight=False),
-    Room(4, 3, 6, 600),
-    Room(3, 2, 5, 500),
-    Room(3, 1, 4, 400),
-    Room(3, 0, 2, 250),
-    Room(2, 0, 0, 0),
+    Room(5, 5, 6, 900, size="large"),
+    Room(5, 5, 6, 900, size=""),
+    Room(5, 4, 6, 600),
+    Room(3, 2, 5, 400),
+    Room(3, 1, 4, 400, has_table=False),
+    Room(2, 0, 2, 250, has_table=False),
+    Room(1, 0, 0, 0, has_table=False),
 )
 """Tried in turn until page one fits."""
 CHARACTERS_A_PARAGRAPH_BREAK = 60
 
 # Page one
-TILES = 4
-QUESTION_CHARACTERS_IN_TWO_LINES = 47
-QUESTION_CHARACTERS_IN_THREE_LINES = 72
-LARGE_ANSWER_CHARACTERS = 9
-GLANCE_CLASSES = 5
-FINDINGS_OR_CRITERIA_BESIDE_GLANCE = 3
+CLASSES_ON_PAGE_ONE = 7
+GROUPS_ON_PAGE_ONE = 7
+RANK_BANDS = (0.1, 0.5, 1.0)
+"""Where no few classes hold most of the mistakes, all are shown in bands that end at these shares of their number."""
 
 # Users' text, in characters
 LABEL = 44
@@ -42,6 +45,7 @@ VERSION = 24
 MODEL_NAME = 80
 FILE_NAME = 80
 TITLE = 120
+PURPOSE = 200
 FOOTER = 120
 TITLE_IN_FOOTER = 80
 EXAMPLE_CELL = 120
@@ -67,6 +71,10 @@ SHADE_ABOVE_SHARE = (0.1, 0.5)
 CLASSES_WITHOUT_CONFUSION_LIST = 4
 CONFUSIONS = 5
 CONFUSIONS_WITHOUT_GRID = 10
+
+# Curves
+CHART_WINDOWS = (0.05, 0.1, 0.2, 0.5)
+"""The sides of the squares that a chart may zoom in on."""
 
 # Groups, changes and examples
 GROUPS = 36

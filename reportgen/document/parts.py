@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
+from reportgen.charts.inputs import Mark
 from reportgen.core.metrics.catalogue import metric_named
 from reportgen.core.result import Estimate
 from reportgen.document.context import Context
-from reportgen.document.model.blocks import Figure
+from reportgen.document.model.blocks import Figure, LegendKey
 from reportgen.document.model.tables import Band, Bar, Number
 from reportgen.document.model.text import Text, literal
 from reportgen.document.words import numbers
@@ -38,10 +39,15 @@ def estimate_cell(context: Context, estimate: Estimate | None, metric_id: str) -
     return Number(metric.figure(estimate.value), metric.likely_range(estimate) or say("no_range"))
 
 
-def bar(estimate: Estimate | None, metric_id: str, scale: float = 1.0, marks_no_skill: bool = False) -> Bar | None:
-    """A bar runs from 0 to `scale`, so only a metric that runs from 0 to 1 has one."""
+def has_bar(metric_id: str) -> bool:
+    """A bar starts at 0, so only a metric that runs from 0 to 1 has one."""
     metric = metric_named(metric_id)
-    if estimate is None or estimate.value is None or (metric.least, metric.most) != (0, 1):
+    return (metric.least, metric.most) == (0, 1)
+
+
+def bar(estimate: Estimate | None, metric_id: str, scale: float = 1.0, marks_no_skill: bool = False) -> Bar | None:
+    """From 0 to `scale`."""
+    if estimate is None or estimate.value is None or not has_bar(metric_id):
         return None
     no_skill = None
     if marks_no_skill and estimate.no_skill is not None:
@@ -55,9 +61,13 @@ def _band(estimate: Estimate, scale: float) -> Band | None:
     return Band(estimate.low / scale, (min(estimate.high, scale) - estimate.low) / scale)
 
 
-def figure(context: Context, chart: str, heading: Text, caption: Text, legend: Iterable[Text] = ()) -> Figure:
+def figure(context: Context, chart: str, heading: Text, caption: Text, legend: Iterable[LegendKey] = ()) -> Figure:
     description = context.wording.common("chart_description", heading=heading)
     return Figure(chart, heading, description, caption, tuple(legend))
+
+
+def key(context: Context, mark: Mark, phrase: str, **facts: object) -> LegendKey:
+    return LegendKey(mark, context.phrases("chart_words")(phrase, **facts))
 
 
 def attachment(context: Context, table: str) -> Text:

@@ -1,11 +1,14 @@
 """Puts the sections together into a Document."""
 
+from msgspec.structs import replace
+
 from reportgen.document import limits
 from reportgen.document.contents import section_names
 from reportgen.document.context import Context
-from reportgen.document.model.blocks import Document, Section
-from reportgen.document.model.summary import Summary
+from reportgen.document.model.blocks import Document, Paragraph, Section
+from reportgen.document.model.summary import Findings, Summary
 from reportgen.document.model.text import literal
+from reportgen.document.numbering import Numbering
 from reportgen.document.sections import (
     about,
     appendix,
@@ -33,8 +36,17 @@ BUILDERS = {
 
 
 def whole_document(context: Context, summary: Summary, room: limits.Room) -> Document:
-    sections = tuple(BUILDERS[name](context) for name in section_names(context.result))
+    sections = tuple(_section(context, summary, name) for name in section_names(context.result))
     return _document(context, summary, room, continued.build(context, summary, room), sections)
+
+
+def _section(context: Context, summary: Summary, name: str) -> Section:
+    """It opens with any finding that page one leaves to it."""
+    section = BUILDERS[name](context)
+    findings = tuple(replace(finding, link=None) for finding in summary.lesser_findings if finding.section == name)
+    # A tutorial's paragraphs have no words for experts.
+    blocks = tuple(block for block in section.blocks if not isinstance(block, Paragraph) or block.text)
+    return replace(section, blocks=(Findings(findings), *blocks) if findings else blocks)
 
 
 def page_one_alone(context: Context, summary: Summary, room: limits.Room) -> Document:
@@ -52,6 +64,7 @@ def _document(
         page_footer = short(footer, limits.FOOTER)
     else:
         page_footer = say("page_footer", title=str(title)[: limits.TITLE_IN_FOOTER])
+    numbering = Numbering(context)
     return Document(
         language=say("language"),
         title=say("document_title", title=title),
@@ -59,7 +72,7 @@ def _document(
         contents_title=say("contents"),
         page_footer=page_footer,
         footer=literal(footer or ""),
-        page_one=page_one.build(context, summary, room),
-        continued=overflow,
-        sections=sections,
+        page_one=numbering.section(page_one.build(context, summary, room)),
+        continued=numbering.section(overflow) if overflow else None,
+        sections=tuple(map(numbering.section, sections)),
     )

@@ -9,6 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from reportgen.core.result import Evaluation
+from reportgen.core.review.conclusion import named_weaknesses
 from reportgen.errors import InputError
 
 
@@ -37,15 +38,15 @@ def _facts(result: Evaluation, finding_id: str) -> dict[str, Any]:
 
 
 def _without_weaknesses(result: Evaluation) -> Evaluation:
-    """Keeps the one weak group or segment that page one names."""
-    names_segment = _facts(result, "weak_slice").get("segment")
+    """Keeps the weak groups or segment that page one names."""
+    named = named_weaknesses(result)
     return replace(
         result,
         examples=[],
         slices={column: {} for column in result.slices},
         folds=None,
-        weak_groups=[] if names_segment else result.weak_groups[:1],
-        segments=result.segments[:1] if names_segment else [],
+        weak_groups=[group for group in result.weak_groups if group in named],
+        segments=[segment for segment in result.segments if segment in named],
     )
 
 

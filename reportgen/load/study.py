@@ -12,6 +12,7 @@ from reportgen.core.result import Evaluation, InputFile, Reading
 from reportgen.errors import InputError
 from reportgen.load import baseline
 from reportgen.load.baseline import LastRelease, OpenFiles
+from reportgen.load.plan import vocabulary
 from reportgen.load.plan.headers import baseline_options, input_options, truth_file_options
 from reportgen.load.plan.read_plan import Evidence
 from reportgen.load.plan.request import Request, input_request, with_id
@@ -96,6 +97,11 @@ def _repeated_ids(main: Loaded, settings: Settings) -> int:
     return main.source.repeats(case_id.column) if case_id else 0
 
 
+def _truth_name(main: Loaded) -> str | None:
+    columns = main.columns.get("truth", [])
+    return columns[0] if len(columns) == 1 and vocabulary.says_what_it_holds(columns[0]) else None
+
+
 def _reading(main: Loaded, last: LastRelease | None, settings: Settings) -> Reading:
     release = main.release
     inputs = list(main.source.inputs)
@@ -112,6 +118,7 @@ def _reading(main: Loaded, last: LastRelease | None, settings: Settings) -> Read
         duplicate_ids=_repeated_ids(main, settings),
         no_answer=release.no_answer,
         unknown_cells=release.cases.unknown_cells,
+        truth_name=_truth_name(main),
     )
 
 

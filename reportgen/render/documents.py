@@ -12,10 +12,12 @@ from reportgen.document import limits
 from reportgen.document.charts import charts_of
 from reportgen.document.contents import attached_tables
 from reportgen.document.context import Context
+from reportgen.document.exports import exported_charts
+from reportgen.document.model.blocks import Document
 from reportgen.document.model.summary import Summary
 from reportgen.document.report import page_one_alone, whole_document
 from reportgen.document.summary.digest import digest
-from reportgen.document.summary.overview import summarise
+from reportgen.document.summary.overview import hint, summarise
 from reportgen.document.withholding import without_hidden_sections
 from reportgen.document.words.wording import Wording
 from reportgen.render import html, json, markdown, pdf, tables, terminal
@@ -42,7 +44,7 @@ class Documents:
         self._result = result
         self._templates = templates
         self._drawer = drawer
-        self._drawings: dict[str, Callable[[], Pictures]] = {}
+        self._drawing: Callable[[], Pictures] | None = None
 
     @cached_property
     def _context(self) -> Context:
@@ -64,15 +66,19 @@ class Documents:
     def _attached(self) -> dict[str, bytes]:
         return tables.csv_files(self._context.result, attached_tables(self._context.result))
 
-    def start_charts(self, kind: str) -> Callable[[], Pictures]:
-        """Returns the function that waits for them. A drawer takes one kind at a time."""
-        if kind not in self._drawings:
-            for wait in self._drawings.values():
-                wait()
+    @cached_property
+    def _on_screen(self) -> Document:
+        return whole_document(self._context, self._summary, limits.ROOM_ON_SCREEN)
+
+    def _start(self, charts: Mapping[str, Chart], kind: str) -> Callable[[], Pictures]:
+        return cache(self._drawer(charts, self._result.style.accent, kind)) if charts else dict
+
+    def start_charts(self) -> Callable[[], Pictures]:
+        """Those of the pages. Returns the function that waits for them."""
+        if self._drawing is None:
             with explaining_template_errors(self._templates):
-                charts = charts_of(self._context)
-            self._drawings[kind] = cache(self._drawer(charts, self._result.style.accent, kind)) if charts else dict
-        return self._drawings[kind]
+                self._drawing = self._start(charts_of(self._context), "svg")
+        return self._drawing
 
     def _room_on_paper(self, context: Context) -> limits.Room:
         """The most that leaves the summary on one page."""
@@ -83,7 +89,11 @@ class Documents:
         return tightest
 
     def charts(self, kind: str) -> Pictures:
-        return self.start_charts(kind)()
+        """To stand alone."""
+        if self._drawing:
+            self._drawing()  # A drawer takes one task at a time.
+        with explaining_template_errors(self._templates):
+            return self._start(exported_charts(self._context, self._on_screen), kind)()
 
     def json(self) -> bytes:
         """The whole result, whichever sections are hidden."""
@@ -91,14 +101,13 @@ class Documents:
 
     def html(self) -> bytes:
         with explaining_template_errors(self._templates):
-            wait_for_charts = self.start_charts("svg")
-            document = whole_document(self._context, self._summary, limits.ROOM_ON_SCREEN)
-            attached = self._attached
+            wait_for_charts = self.start_charts()
+            document, attached = self._on_screen, self._attached
             return html.page(self._layouts, document, wait_for_charts(), attached, on_paper=False).encode()
 
     def pdf(self) -> bytes:
         with explaining_template_errors(self._templates):
-            wait_for_charts = self.start_charts("svg")
+            wait_for_charts = self.start_charts()
             context = replace(self._context, on_paper=True)
             document = whole_document(context, self._summary, self._room_on_paper(context))
             attached = {pdf.RESULT_NAME: json.encoded(context.result), **self._attached}
@@ -106,11 +115,17 @@ class Documents:
 
     def md(self) -> bytes:
         with explaining_template_errors(self._templates):
-            return markdown.markdown(self._layouts, self._context, self._summary).encode()
+            document = page_one_alone(self._context, self._summary, limits.ROOM_ON_SCREEN)
+            return markdown.markdown(self._layouts, document.page_one).encode()
 
     def terminal(self) -> str:
         with explaining_template_errors(self._templates):
             return terminal.terminal(self._layouts, self._context, self._summary)
+
+    def hint(self) -> str:
+        """What the author could add to make page one easier to read. Empty if nothing."""
+        with explaining_template_errors(self._templates):
+            return str(hint(self._context))
 
     def digest(self) -> dict[str, Any]:
         """The words and figures that a batch's index and JUnit file show for this report."""

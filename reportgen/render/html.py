@@ -1,15 +1,15 @@
 """The report as one HTML file. The PDF is laid out from the same templates."""
 
-import base64
 from collections.abc import Mapping
 
 from reportgen.document.model.blocks import Document
+from reportgen.render.templating.filters import data_url
 from reportgen.render.templating.layouts import Layouts
 from reportgen.render.templating.overrides import replaced_sections
 
 
 def _data_urls(media_type: str, files: Mapping[str, bytes]) -> dict[str, str]:
-    return {name: f"data:{media_type};base64,{base64.b64encode(content).decode()}" for name, content in files.items()}
+    return {name: data_url(content, media_type) for name, content in files.items()}
 
 
 def page(

@@ -1,12 +1,10 @@
-"""The Summary as Markdown, for a pull request."""
+"""Page one as Markdown, for a pull request."""
 
 import re
 
-from reportgen.document.context import Context
-from reportgen.document.model.summary import Summary
+from reportgen.document.model.blocks import Section
 from reportgen.render.templating.layouts import Layouts
 
 
-def markdown(layouts: Layouts, context: Context, summary: Summary) -> str:
-    text = layouts.fill("summary.md", summary=summary, phrases=context.phrases)
-    return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
+def markdown(layouts: Layouts, page_one: Section) -> str:
+    return re.sub(r"\n{3,}", "\n\n", layouts.fill("summary.md", page_one=page_one)).strip() + "\n"

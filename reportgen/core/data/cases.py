@@ -136,9 +136,13 @@ class Cases(Struct, frozen=True, dict=True):
             shown={name: column.take(rows) for name, column in self.shown.items()},
         )
 
+    def bare(self) -> "Cases":
+        """Without the columns that only divide the cases or stand beside them."""
+        return replace(self, slices={}, fold=None, shown={})
+
     def by(self, column: Coded) -> Iterator[tuple[str, "Cases"]]:
         """The cases of each value that occurs."""
-        bare = replace(self, slices={}, fold=None, shown={})
+        bare = self.bare()
         order = np.argsort(column.codes, kind="stable")
         ends = np.cumsum(np.bincount(column.codes, minlength=len(column.values)))
         for value, rows in zip(column.values, np.split(order, ends[:-1]), strict=True):

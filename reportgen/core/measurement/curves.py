@@ -26,13 +26,13 @@ def score_analysis(
     ranking = estimates.ranking
     if ranking is None or not ranking.has_both_classes:
         weakest = _worst_ranked(cases, scores.of, estimates)
-        curves = {cases.classes[label]: _curve(Ranking.of(cases, label)) for label in weakest}
+        curves = {cases.classes[label]: curve_of(Ranking.of(cases, label)) for label in weakest}
         return ScoreAnalysis(scores.scale, cases.mass.cases, curves, calibration=estimates.calibration)
     total = ranking.positives.weight + ranking.negatives.weight
     return ScoreAnalysis(
         scale=scores.scale,
         cases=cases.mass.cases,
-        curves={cases.classes[scores.of[0]]: _curve(ranking)},
+        curves={cases.classes[scores.of[0]]: curve_of(ranking)},
         histogram=_histogram(ranking, scores.scale == "probability"),
         top_tenth_finds=ranking.found_among_top(total / 10) / ranking.positives.weight,
         calibration=estimates.calibration,
@@ -50,11 +50,13 @@ def _rounded(values: Floats) -> list[float]:
     return [float(f"{value:.5g}") for value in values.tolist()]
 
 
-def _curve(ranking: Ranking) -> Curve:
+def curve_of(ranking: Ranking) -> Curve:
     even = np.linspace(0, 1, 81)
     # With rare positives the whole precision curve lies in the top sliver of the negatives.
     with_sliver = np.concatenate([even, 1 - np.geomspace(1e-5, 0.01, 16)])
-    quantiles = [ranking.positives.quantiles(even), ranking.negatives.quantiles(with_sliver)]
+    # A chart that zooms in on a good model's corner shows only the lowest of the positives.
+    with_lowest = np.concatenate([even, np.geomspace(0.001, 0.05, 12)])
+    quantiles = [ranking.positives.quantiles(with_lowest), ranking.negatives.quantiles(with_sliver)]
     cuts = np.unique(np.concatenate(quantiles))[::-1]
     totals = ranking.at(cuts)
     return Curve(

@@ -6,18 +6,21 @@ from itertools import combinations, product
 from typing import Literal
 
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.core.data.arithmetic import amount, ratio
-from reportgen.core.data.cases import NO_ANSWER
+from reportgen.core.data.cases import NO_ANSWER, Cases
 from reportgen.core.data.table import Table
+from reportgen.core.measurement.measure import measure
 from reportgen.core.metrics.of_scores import ROC_AUC
-from reportgen.core.metrics.shares import F1
-from reportgen.core.result import LabelPair, Matrix, Measured
+from reportgen.core.metrics.shares import ACCURACY, RECALL
+from reportgen.core.result import LabelPair, Matrix, Measured, Minority
 
 PairKind = Literal["missed_together", "added_together", "swapped"]
 WHOLE_MATRIX = 20
 OVERVIEW = 50
 PAIRS_OF_A_KIND = 4
+DOMINANT = 2 / 3
 
 
 def matrix(table: Table | None) -> Matrix:
@@ -48,15 +51,28 @@ def overview(table: Table | None) -> list[list[float]]:
 
 
 def weakest_first(figures: Measured, background: str | None) -> list[str]:
-    """By F1, or by AUC without predictions. Classes with no true case come last."""
-    metric = F1 if figures.overall else ROC_AUC
+    """By the share found, or by AUC without predictions. Classes with no true case come last."""
+    metric = RECALL if figures.overall else ROC_AUC
     places = {}
     for name, estimates in figures.per_class.items():
         estimate = estimates.get(metric.id)
-        if estimate and estimate.value is not None and name != background:
-            size = figures.counts[name].actual
-            places[name] = (not size, estimate.value, -size)
+        counts = figures.counts[name]
+        if estimate and (estimate.value is not None or counts.fp) and name != background:
+            places[name] = (not counts.actual, estimate.value or 0, -counts.actual)
     return sorted(places, key=places.__getitem__)
+
+
+def minority(cases: Cases, figures: Measured) -> Minority | None:
+    """Where one of three classes or more is dominant, and the settings single out no class."""
+    true_classes = figures.true_classes
+    has_focus = cases.positive is not None or cases.background is not None
+    if not figures.overall or not cases.task.picks_one_of_many or has_focus or len(true_classes) < 3:
+        return None
+    commonest = max(true_classes, key=lambda name: figures.counts[name].actual)
+    if figures.counts[commonest].actual < DOMINANT * figures.overall.total:
+        return None
+    others = replace(cases.bare(), scores=None).take(np.flatnonzero(cases.truth != cases.classes.index(commonest)))
+    return Minority(commonest, measure(others, [ACCURACY]).figures.metrics[ACCURACY.id])
 
 
 def label_pairs(table: Table | None) -> list[LabelPair]:

@@ -1,10 +1,10 @@
 """The thresholds worth a look for a lone score: the one in use, the best for F1 and cost, and those on target."""
 
 from collections.abc import Callable
-from typing import Literal
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.core.data.arithmetic import amount
 from reportgen.core.data.cases import Cases, reaches
@@ -13,12 +13,11 @@ from reportgen.core.data.table import Table
 from reportgen.core.data.tally import Floats
 from reportgen.core.data.totals import Totals
 from reportgen.core.measurement.costs import price
+from reportgen.core.measurement.measure import measure
 from reportgen.core.metrics.label_kinds import Share
-from reportgen.core.metrics.shares import F1, PRECISION, RECALL
-from reportgen.core.result import Costs, Threshold
+from reportgen.core.metrics.shares import F1, NPV, PRECISION, RECALL, SPECIFICITY
+from reportgen.core.result import Costs, Purpose, Threshold
 from reportgen.settings import Settings
-
-Purpose = Literal["current", "given", "best_f1", "least_cost", "recall", "precision"]
 
 
 class _Aim(Struct, frozen=True):
@@ -36,6 +35,8 @@ def thresholds(ranking: Ranking, cases: Cases, settings: Settings, costs: Costs 
         rows.append(_row("current", cases.threshold, table.totals.only(cases.positive or 0), costs))
     if settings.threshold is not None and cases.threshold is None:
         rows.append(_row("given", settings.threshold, _at_given_cut(ranking, settings.threshold), costs))
+    if cases.prediction is None:
+        rows.append(_standing_in_for_answers(ranking, cases, costs))
     aims = _aims(settings, costs)
     flagging_nothing = ranking.at(np.array([np.inf]))
     for aim, (merit, score) in zip(aims, _best_scores(ranking, aims), strict=True):
@@ -45,6 +46,17 @@ def thresholds(ranking: Ranking, cases: Cases, settings: Settings, costs: Costs 
             totals = ranking.at(np.array([score]))
             rows.append(_row(aim.purpose, _plainest_cut(ranking, score), totals, costs, aim.target))
     return rows
+
+
+def _standing_in_for_answers(ranking: Ranking, cases: Cases, costs: Costs | None) -> Threshold:
+    """It flags about as many as are positive. It is not tuned to which those are, so it does not flatter."""
+    assert cases.scores and cases.positive is not None
+    ((_, score),) = _best_scores(ranking, [_Aim("as_many", lambda totals: -abs(totals.predicted - totals.actual))])
+    answers = np.where(cases.scores.values[0] >= score, cases.positive, 1 - cases.positive).astype(np.int8)
+    answered = replace(cases.bare(), prediction=answers, scores=None)
+    figures = measure(answered, [RECALL, SPECIFICITY, PRECISION, NPV]).figures
+    row = _row("as_many", _plainest_cut(ranking, score), ranking.at(np.array([score])), costs)
+    return replace(row, figures=replace(figures, per_class={}))
 
 
 def _aims(settings: Settings, costs: Costs | None) -> list[_Aim]:

@@ -1,17 +1,21 @@
-"""Which figures stand on page one, and which one speaks for the release."""
+"""Which figures lead the report, and which one speaks for the release."""
 
 from collections.abc import Sequence
 
 from reportgen.core.data.cases import Cases
 from reportgen.core.metrics.of_scores import ROC_AUC
 from reportgen.core.result import Measured
-from reportgen.core.tasks.task import HEADLINE_OF_SCORES, Focus
+from reportgen.core.tasks.task import HEADLINE_OF_SCORES, Focus, MistakeKind
 
 PLACES = 4
 
 
 def _focus(cases: Cases, figures: Measured) -> Focus:
     return Focus(cases.positive is not None, cases.background is not None, len(figures.true_classes))
+
+
+def mistake_kinds(cases: Cases, figures: Measured) -> tuple[MistakeKind, ...]:
+    return ("misordered",) if cases.prediction is None else cases.task.mistake_kinds(_focus(cases, figures))
 
 
 def usual_metric_of_answers(cases: Cases, figures: Measured) -> str:

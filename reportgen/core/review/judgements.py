@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 
 from reportgen.core.result import (
     Amount,
-    CalibrationBin,
     Change,
     Comparison,
     Costs,
@@ -15,6 +14,7 @@ from reportgen.core.result import (
     Overall,
 )
 from reportgen.core.tasks.task import task_of
+from reportgen.core.uncertainty.intervals import SMALL_CLASS
 
 USUAL_LEVEL = 0.05
 """The p-value under which a change that is tested alone counts as clear."""
@@ -39,15 +39,13 @@ def has_finding(result: Evaluation, finding_id: str) -> bool:
     return any(finding.id == finding_id for finding in result.findings)
 
 
+def pinned(result: Evaluation) -> list[str]:
+    return result.headline if result.pinned is None else result.pinned
+
+
 def is_clearly_ahead_of_no_skill(estimate: Estimate) -> bool:
     """Its whole likely range is above what no skill would score."""
     return estimate.low is not None and estimate.no_skill is not None and estimate.low > estimate.no_skill
-
-
-def is_level_with_no_skill(estimate: Estimate) -> bool:
-    if estimate.value is None or estimate.no_skill is None:
-        return False
-    return abs(estimate.value - estimate.no_skill) < 1e-12
 
 
 def f_score_terms(counts: Counts | Overall, beta: float) -> tuple[float, float]:
@@ -73,9 +71,10 @@ def commonest_class(result: Evaluation) -> str | None:
     return next(iter(classes_by_size(result)), None)
 
 
-def commonest_class_is_tied(result: Evaluation) -> bool:
-    sizes = [result.counts[label].actual for label in classes_by_size(result)]
-    return len(sizes) > 1 and sizes[0] == sizes[1]
+def only_answer(result: Evaluation) -> str | None:
+    """The class that the model gave to every case, if it did."""
+    answers = {answer for _, answer, _ in result.matrix.cells}
+    return answers.pop() if len(answers) == 1 else None
 
 
 def right_by_commonest_answer(result: Evaluation, overall: Overall) -> float:
@@ -83,15 +82,19 @@ def right_by_commonest_answer(result: Evaluation, overall: Overall) -> float:
 
 
 def classes_by_share_found(result: Evaluation) -> list[str]:
+    """The one order of the classes in a report: the true ones but the background, from the most often missed."""
     present = [label for label in result.weakest if result.counts[label].actual]
     return sorted(present, key=lambda label: result.counts[label].tp / result.counts[label].actual)
 
 
+def is_small_class(result: Evaluation, label: str) -> bool:
+    return result.counts[label].cases < SMALL_CLASS
+
+
 def weakest_class(result: Evaluation) -> str | None:
-    """None where it would say nothing: with two classes, no mistake, or a last place that is never true."""
-    if task_of(result).is_yes_or_no or not (result.overall and result.overall.wrong and result.weakest):
-        return None
-    return result.weakest[0] if result.counts[result.weakest[0]].actual else None
+    """A small class comes last by luck alone, so it is passed over while there is any other."""
+    missed = [label for label in classes_by_share_found(result) if result.counts[label].fn]
+    return min(missed, key=lambda label: is_small_class(result, label), default=None)
 
 
 def class_recalls(result: Evaluation) -> list[float]:
@@ -168,10 +171,6 @@ def calibration(result: Evaluation) -> Literal["clearly_off", "off", "within_cha
     return "off" if result.metrics["ece"].low else "within_chance"
 
 
-def runs_high(band: CalibrationBin) -> bool:
-    return band.said > (band.happened.value or 0)
-
-
 # Against the last release
 
 
@@ -208,15 +207,3 @@ def class_changes(result: Evaluation, comparison: Comparison) -> dict[str, Chang
         return {}
     metric_id = comparison.class_metric
     return {label: changes[metric_id] for label, changes in comparison.per_class.items() if metric_id in changes}
-
-
-def classes_that_got_worse(result: Evaluation, comparison: Comparison) -> list[str]:
-    return [label for label, change in class_changes(result, comparison).items() if change.outcome == "worse"]
-
-
-def other_headline_figures_that_fell(result: Evaluation, comparison: Comparison) -> list[str]:
-    """Those that the outcome would hide. An outcome of "worse" hides none."""
-    if comparison.outcome == "worse":
-        return []
-    fallen = {metric_id for metric_id, change in comparison.metrics.items() if change.outcome == "worse"}
-    return [metric_id for metric_id in result.headline if metric_id in fallen and metric_id != result.primary]

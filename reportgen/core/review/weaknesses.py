@@ -24,6 +24,10 @@ PROMISING = 0.01
 """The p-value under which the search considers a segment."""
 MATERIAL_RATIO = 1.2
 MATERIAL_GAP = 0.005
+FAR_RATIO = 1.5
+FAR_GAP = 0.02
+FAR_AT_ANY_RATIO = 0.2
+"""A high rate cannot grow by half, so a gap this wide is far by itself."""
 CANDIDATES = 5
 
 Columns = dict[str, Coded]
@@ -37,6 +41,11 @@ def weaknesses(cases: Cases) -> tuple[list[Weakness], list[Weakness]]:
     weak_groups = _weak_groups(tests, cases.slices)
     segments = _segments(tests, cases.slices)
     return weak_groups, [segment for segment in segments if not any(_is_same(segment, weak) for weak in weak_groups)]
+
+
+def is_far_worse(weakness: Weakness) -> bool:
+    gap = weakness.rate - weakness.rest_rate
+    return gap >= FAR_AT_ANY_RATIO or (gap >= FAR_GAP and weakness.rate >= FAR_RATIO * weakness.rest_rate)
 
 
 def _weak_groups(tests: GroupTests, columns: Columns) -> list[Weakness]:

@@ -10,6 +10,20 @@ from reportgen.core.result import Evaluation, TaskName
 Family = Literal["any", "one_label", "many_classes", "label_sets"]
 """Metrics that make sense for the same tasks. A metric is of one family, and a task names those that it measures."""
 
+MistakeKind = Literal[
+    "miss",
+    "false_alarm",
+    "wrong_answer",
+    "wrong",
+    "foreground",
+    "misnamed",
+    "missed_label",
+    "wrong_label",
+    "imperfect",
+    "misordered",
+]
+"""The ways to be wrong that a reader is told of. measurement/mistake_kinds.py defines each."""
+
 HEADLINE_OF_SCORES = ("roc_auc", "average_precision")
 """For any task, where there are no predictions."""
 
@@ -40,12 +54,26 @@ class Task:
         return not (self.is_yes_or_no or self.has_label_sets)
 
     def headline(self, focus: Focus) -> tuple[str, ...]:
-        """The metrics of page one, unless the user pins others."""
+        """The metrics that lead the terminal's lines, the groups and the trend, unless the user pins others."""
         if focus.has_background:
             return ("micro_recall", "micro_precision", "micro_f1")
         if focus.has_positive:
             return ("accuracy", "macro_f1", "recall", "precision")
         return ("accuracy", "balanced_accuracy", "macro_f1")
+
+    def mistake_kinds(self, focus: Focus) -> tuple[MistakeKind, ...]:
+        """The first two are pictured on page one."""
+        if focus.has_background:
+            return ("wrong", "foreground", "misnamed")
+        return ("wrong", "miss") if focus.has_positive else ("wrong",)
+
+    def explained(self, focus: Focus) -> tuple[str, ...]:
+        """The metrics of predictions that get a card."""
+        if focus.has_background:
+            return ("accuracy", "micro_recall", "micro_precision", "micro_f1")
+        if focus.has_positive:
+            return ("accuracy", "recall", "precision", "specificity", "f1")
+        return ("accuracy", "macro_recall", "macro_precision", "macro_f1")
 
     def deciding_metric(self, focus: Focus) -> str:
         """The metric that compares two releases' predictions, unless the user chooses another."""
@@ -59,12 +87,24 @@ class _Binary(Task):
     def headline(self, focus: Focus) -> tuple[str, ...]:
         return ("recall", "precision", "false_positive_rate", "f1")
 
+    def mistake_kinds(self, focus: Focus) -> tuple[MistakeKind, ...]:
+        return ("miss", "false_alarm")
+
+    def explained(self, focus: Focus) -> tuple[str, ...]:
+        return ("recall", "specificity", "precision", "f1", "accuracy")
+
     def deciding_metric(self, focus: Focus) -> str:
         return "f1"
 
 
 class _MultiLabel(Task):
     def headline(self, focus: Focus) -> tuple[str, ...]:
+        return ("micro_recall", "micro_precision", "macro_f1", "subset_accuracy")
+
+    def mistake_kinds(self, focus: Focus) -> tuple[MistakeKind, ...]:
+        return ("missed_label", "wrong_label", "imperfect")
+
+    def explained(self, focus: Focus) -> tuple[str, ...]:
         return ("micro_recall", "micro_precision", "macro_f1", "subset_accuracy")
 
 
@@ -82,3 +122,7 @@ TASKS = {task.name: task for task in (BINARY, MULTICLASS, MULTILABEL)}
 
 def task_of(result: Evaluation) -> Task:
     return TASKS[result.task]
+
+
+def focus_of(result: Evaluation) -> Focus:
+    return Focus(result.positive is not None, result.background is not None, len(result.measured().true_classes))

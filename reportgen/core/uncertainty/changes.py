@@ -39,6 +39,10 @@ def _defined(value: float | None) -> float | None:
     return None if value is None or math.isnan(value) else float(value)
 
 
+def fell(changes: Changes, metric_id: str) -> bool:
+    return metric_id in changes and changes[metric_id].outcome == "worse"
+
+
 def corrected(change: Change, level: float) -> Change:
     """One of many changes stays clear only if its p-value is under their Bonferroni level."""
     return change if change.p is not None and change.p < level else replace(change, outcome="unclear")

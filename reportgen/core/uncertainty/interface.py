@@ -19,7 +19,7 @@ from reportgen.core.metrics.definition import Metric
 from reportgen.core.metrics.label_kinds import Share
 from reportgen.core.result import CalibrationBin, Change, Estimate, Metrics
 
-MistakeKind = Literal["miss", "false_alarm", "mistake"]
+GroupMistake = Literal["miss", "false_alarm", "mistake"]
 GROUP_EFFORT = 0.1
 """An effort is the share of the usual number of random draws. Groups are many, so each gets fewer."""
 
@@ -40,7 +40,7 @@ class ScoreEstimates(Estimates):
 class Excess(Struct, frozen=True):
     """One kind of mistake in each of some groups, tested against the rest of the cases. Arrays are by group."""
 
-    kind: MistakeKind
+    kind: GroupMistake
     conditions: dict[str, Coded]
     """Each group's value in each column."""
     mistakes: Floats

@@ -5,16 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from reportgen.charts.inputs import Mark
 from reportgen.document.model.matrices import Boxes, Grid
-from reportgen.document.model.summary import (
-    Findings,
-    Masthead,
-    Recommendation,
-    ReleaseOutcome,
-    SignOff,
-    Tiles,
-    VerdictBox,
-)
+from reportgen.document.model.summary import ConclusionBox, Findings, Masthead, Pictures, Recommendation, SignOff
 from reportgen.document.model.tables import Badge, Bar, Part, Table
 from reportgen.document.model.text import EMPTY, Text
 
@@ -49,15 +42,21 @@ class Glossary(Part, frozen=True):
     definitions: tuple[Definition, ...]
 
 
+class LegendKey(Struct, frozen=True):
+    mark: Mark
+    name: Text
+
+
 class Figure(Part, frozen=True):
-    """The chart of this name. `legend` names its lines, in the order of the charts' series."""
+    """The chart of this name. Its heading is its conclusion."""
 
     chart: str
     heading: Text
     description: Text
     caption: Text
-    legend: tuple[Text, ...] = ()
+    legend: tuple[LegendKey, ...] = ()
     width: Literal["half", "medium", "wide"] = "half"
+    number: Text = EMPTY
 
 
 class SideBySide(Part, frozen=True):
@@ -123,15 +122,16 @@ class SmallPrint(Part, frozen=True):
 
 TextBlock = Heading | Paragraph | Prose | Bullets | Glossary | Provenance
 FigureBlock = Table | Boxes | Grid | Figure | SideBySide | Card
-PageOneBlock = Masthead | VerdictBox | Recommendation | ReleaseOutcome | Tiles | Findings | SignOff
+PageOneBlock = Masthead | ConclusionBox | Recommendation | Pictures | Findings | SignOff
 Block = TextBlock | FigureBlock | PageOneBlock | KeptTogether | SmallPrint
+TypeSize = Literal["large", "", "small"]
 
 
 class Section(Struct, frozen=True):
     name: str
     title: Text
     blocks: tuple[Block, ...]
-    is_tight: bool = False
+    size: TypeSize = ""
     shows_title: bool = True
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from reportgen.document.model.tables import Part
-from reportgen.document.model.text import Text
+from reportgen.document.model.text import EMPTY, Text
 
 Density = Literal["roomy", "medium", "dense"]
 
@@ -25,9 +25,11 @@ class BoxRow(Struct, frozen=True):
 class Boxes(Part, frozen=True):
     """The outcomes of a yes-or-no question."""
 
+    caption: Text
     corner: Text
     headings: tuple[Text, ...]
     rows: tuple[BoxRow, ...]
+    number: Text = EMPTY
 
 
 class Square(Struct, frozen=True):
@@ -52,3 +54,4 @@ class Grid(Part, frozen=True):
     headings: tuple[Text, ...]
     rows: tuple[GridRow, ...]
     density: Density
+    number: Text = EMPTY

@@ -1,24 +1,43 @@
 """The blocks of page one, and the Summary that holds them all, whether or not they fit."""
 
+from typing import Literal
+
 from msgspec import Struct
 
-from reportgen.document.model.tables import Badge, Bar, Part, Tone
+from reportgen.document.model.tables import Badge, Part, Table
 from reportgen.document.model.text import EMPTY, Text
 
 
 class Masthead(Part, frozen=True):
     eyebrow: Text
     title: Text
+    purpose: Text
     source: Text
     logo: str | None
     """A data: URL."""
     logo_description: Text
 
 
-class VerdictBox(Part, frozen=True):
-    is_met: bool
+class Link(Struct, frozen=True):
+    anchor: str
+    text: Text
+
+
+class Statement(Struct, frozen=True):
+    call: Text
+    """One sentence."""
+    reason: Text
+
+
+class ConclusionBox(Part, frozen=True, kw_only=True):
+    tone: Literal["serious", "caution", "neutral", "good"]
+    label: Text
+    """The tone in a word, for print without colour."""
     call: Text
     reason: Text
+    link: Link | None
+    open_title: Text
+    still_open: tuple[Text, ...]
 
 
 class Recommendation(Part, frozen=True):
@@ -28,36 +47,21 @@ class Recommendation(Part, frozen=True):
     """Shown in its place where the page has no room for it."""
 
 
-class ReleaseOutcome(Part, frozen=True):
-    """Better or worse than the last release."""
+class Picture(Struct, frozen=True, kw_only=True):
+    """So many marks, of which the last `crosses` are mistakes."""
 
-    tone: Tone
-    call: Text
-    reason: Text
-    trade: Text
-
-
-class Tile(Struct, frozen=True, kw_only=True):
-    question: Text
-    answer: Text
-    is_missing: bool = False
-    is_long: bool = False
-    under_answer: Text
-    bar: Bar | None
-    title: Text
-    note: Text = EMPTY
-    change: Badge | None = None
+    marks: int
+    crosses: int
+    heading: Text
+    wrong: Text
+    likely_range: Text
+    right: Text
+    counts: Text
+    in_one_line: Text
 
 
-class Tiles(Part, frozen=True):
-    tiles: tuple[Tile, ...]
-    question_lines: int
-    """The height that every question gets, so that the figures line up."""
-
-
-class Link(Struct, frozen=True):
-    anchor: str
-    text: Text
+class Pictures(Part, frozen=True):
+    pictures: tuple[Picture, ...]
 
 
 class WordedFinding(Struct, frozen=True):
@@ -65,6 +69,8 @@ class WordedFinding(Struct, frozen=True):
     severity: Badge
     headline: Text
     detail: Text
+    section: str
+    """Where the details are."""
     link: Link | None
 
 
@@ -85,7 +91,9 @@ class Criterion(Struct, frozen=True, kw_only=True):
     is_met: bool
     measure: Text
     required: Text
+    estimate: Text
     measured: Text
+    """What was held to the bound: the estimate, or an end of its range."""
     likely_range: Text
     remarks: Text
     remedy: Text
@@ -94,21 +102,27 @@ class Criterion(Struct, frozen=True, kw_only=True):
 class HeadlineFigure(Struct, frozen=True, kw_only=True):
     """`value` and `likely_range` are empty where they cannot be had, and `reason` then says why."""
 
-    question: Text
     title: Text
     value: Text
     likely_range: Text
     reason: Text
-    change: Text
 
 
 class Summary(Struct, frozen=True, kw_only=True):
     masthead: Masthead
-    verdict: VerdictBox | None
+    conclusion: ConclusionBox
     recommendation: Recommendation | None
-    lead: Text
-    outcome: ReleaseOutcome | None
-    figures: tuple[HeadlineFigure, ...]
-    findings: tuple[WordedFinding, ...]
+    setting: Text
+    """What a reader must know to read the pictures."""
+    pictures: Pictures | None
+    remarks: tuple[Text, ...]
+    """What the pictures do not show, and the conclusion has not said."""
     criteria: tuple[Criterion, ...]
+    named_figures: Table | None
+    table: Table | None
+    findings: tuple[WordedFinding, ...]
+    lesser_findings: tuple[WordedFinding, ...]
+    """These stand in their own sections."""
+    figures: tuple[HeadlineFigure, ...]
+    """For the author, in the terminal."""
     notes: tuple[Text, ...]

@@ -8,7 +8,7 @@ from reportgen.document.model.text import EMPTY, Text
 
 Tone = Literal["better", "worse", "mixed", "unclear", "serious", "caution", "note"]
 ColumnKind = Literal["words", "number", "plot", "wide_plot"]
-TableStyle = Literal["", "gates", "glance", "rows", "classes", "slices", "examples"]
+TableStyle = Literal["", "gates", "summary", "rows", "classes", "slices", "examples"]
 
 
 class Part(Struct, frozen=True):
@@ -43,7 +43,6 @@ class Number(Part, frozen=True):
 class Explanation(Part, frozen=True):
     question: Text
     answer: Text
-    note: Text
 
 
 class Band(Struct, frozen=True):
@@ -65,10 +64,10 @@ class Plot(Part, frozen=True):
 
 
 class Fill(Part, frozen=True):
-    """A bar filled to `share`. Where it `is_split`, the rest of it stands for the wrong answers."""
+    """A bar filled to `share`. Where it `is_of_mistakes`, the rest of it stands for the right answers."""
 
     share: float
-    is_split: bool = False
+    is_of_mistakes: bool = False
 
 
 Cell = Words | Number | Explanation | Plot | Fill
@@ -97,3 +96,5 @@ class Table(Part, frozen=True):
     columns: tuple[Column, ...]
     rows: tuple[Row | GroupHeading, ...]
     style: TableStyle = ""
+    note: Text = EMPTY
+    number: Text = EMPTY

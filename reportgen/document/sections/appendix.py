@@ -1,5 +1,6 @@
-"""The appendix: every row accounted for, the methods, a glossary, and the inputs."""
+"""The appendix: every row accounted for, the inputs, the methods that were used, and a glossary."""
 
+from reportgen.core.metrics.catalogue import metric_named
 from reportgen.core.result import InputFile
 from reportgen.core.review import judgements
 from reportgen.document import limits
@@ -11,6 +12,7 @@ from reportgen.document.model.blocks import (
     Glossary,
     Heading,
     InputLine,
+    KeptTogether,
     Paragraph,
     Provenance,
     Section,
@@ -30,19 +32,23 @@ def build(context: Context) -> Section:
     blocks: list[Block] = [Heading(say("rows_title")), Paragraph(rows)]
     if reading.notes:
         blocks += [Heading(say("notes_title")), Bullets(tuple(map(context.wording.note, reading.notes)))]
-    methods = (say("intervals"), *_methods_for_answers(context, say), *_other_methods(context, say))
-    blocks += [Heading(say("methods_title")), Bullets(methods)]
-    blocks += [Heading(say("glossary_title")), _glossary(context, say)]
     blocks += [Heading(say("inputs_title")), _provenance(context, say)]
-    return Section("appendix", say("title"), (SmallPrint(tuple(blocks)),))
+    methods = (say("intervals"), *_methods_for_answers(context, say), *_other_methods(context, say))
+    ending: list[Block] = [Heading(say("methods_title")), Bullets(methods)]
+    if not context.is_for_experts:
+        ending += [Heading(say("glossary_title")), _glossary(context, say)]
+    # Kept together, so that the last page never holds only a few lines.
+    return Section("appendix", say("title"), (SmallPrint((*blocks, KeptTogether(tuple(ending)))),))
 
 
 def _methods_for_answers(context: Context, say: Phrasebook) -> list[Text]:
     result = context.result
     if not result.overall:
         return []
-    methods = [say("label_methods", averages_over_truth=result.averages_over == "truth")]
-    if result.averages_over_every_answer:
+    named = [*judgements.pinned(result), *(gate.metric for gate in result.gates)]
+    shows_averages = not context.task.is_yes_or_no or any(metric_named(metric_id).average for metric_id in named)
+    methods = [say("label_methods", shows_averages=shows_averages, is_over_truth=result.averages_over == "truth")]
+    if shows_averages and result.averages_over_every_answer:
         metrics = map(context.metric, result.averages_over_every_answer)
         figures = [(metric.term, metric.figure(result.averages_over_every_answer[metric.id])) for metric in metrics]
         methods.append(say("scikit_learn_averages", figures=figures, has_unanswered=bool(result.overall.unanswered)))
@@ -55,11 +61,11 @@ def _other_methods(context: Context, say: Phrasebook) -> list[Text]:
     result = context.result
     methods = []
     if result.scores:
-        methods.append(say("score_methods", has_calibration="ece" in result.metrics))
+        methods.append(say("score_methods", measured=list(result.metrics)))
     if result.reading.weighted:
         methods.append(say("weight_method"))
     if result.comparison:
-        methods.append(say("change_methods", is_paired=result.comparison.paired))
+        methods.append(say("change_methods", comparison=result.comparison, has_scores=bool(result.scores)))
     if result.slices and result.overall:
         methods.append(say("group_method"))
     return methods
@@ -76,8 +82,7 @@ def _glossary(context: Context, say: Phrasebook) -> Glossary:
         "no_skill": True,
         "threshold": scores and scores.curves,
         "points": result.comparison or result.training or "ece" in result.metrics,
-        "exploratory": result.segments or (scores and scores.thresholds),
-        "within_noise": result.gates,
+        "exploratory": result.segments,
     }
     terms = [term for term in is_used if is_used[term]]
     return Glossary(tuple(Definition(say.pick("terms", term), say(f"meaning_of_{term}")) for term in terms))

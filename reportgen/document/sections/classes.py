@@ -5,7 +5,7 @@ from reportgen.core.result import Evaluation
 from reportgen.core.review import judgements
 from reportgen.document import limits, parts
 from reportgen.document.context import Context
-from reportgen.document.model.blocks import Heading, KeptTogether, Paragraph, Section
+from reportgen.document.model.blocks import KeptTogether, Paragraph, Section
 from reportgen.document.model.tables import Column, Number, Plot, Row, RowName, Table, Words
 from reportgen.document.model.text import EMPTY, literal
 from reportgen.document.words import numbers
@@ -16,7 +16,8 @@ FIRST_AVERAGED = ("recall", "precision", "f1")
 
 def build(context: Context) -> Section:
     say = context.phrases("sections/classes")
-    weakest = context.result.weakest
+    found_least = judgements.classes_by_share_found(context.result)
+    weakest = list(dict.fromkeys(found_least + context.result.weakest))
     if len(weakest) > limits.CLASSES:
         shown = weakest[: limits.WEAKEST_OF_MANY_CLASSES]
         file = parts.attachment(context, "classes")
@@ -36,8 +37,8 @@ def _count_cell(count: float) -> Number:
 
 def _class_table(context: Context, say: Phrasebook, labels: list[str]) -> Table:
     result = context.result
-    has_ranking = not context.task.is_yes_or_no and labels and "roc_auc" in result.per_class[labels[0]]
-    metric_ids = ("recall", "precision", "roc_auc", "f1") if has_ranking else ("recall", "precision", "f1")
+    has_ranking = labels and "roc_auc" in result.per_class[labels[0]]
+    metric_ids = ("precision", "f1", "roc_auc") if has_ranking else ("precision", "f1")
 
     def row(label: str) -> Row:
         counts = result.counts[label]
@@ -46,16 +47,18 @@ def _class_table(context: Context, say: Phrasebook, labels: list[str]) -> Table:
             (
                 RowName(context.names.of_class(label)),
                 *map(_count_cell, (counts.tp, counts.fn, counts.fp)),
+                parts.estimate_cell(context, estimates["recall"], "recall"),
+                Plot(parts.bar(estimates["recall"], "recall")),
                 *(parts.estimate_cell(context, estimates.get(metric_id), metric_id) for metric_id in metric_ids),
-                Plot(parts.bar(estimates["f1"], "f1")),
             )
         )
 
     columns = (
         *say.columns("class"),
         *say.columns("found", "missed", "false_alarms", kind="number"),
-        *(Column(context.metric(metric_id).title, "number") for metric_id in metric_ids),
+        Column(context.metric("recall").title, "number"),
         Column(EMPTY, "plot", context.wording.common("scale", top=1)),
+        *(Column(context.metric(metric_id).title, "number") for metric_id in metric_ids),
     )
     return Table(say("caption"), columns, tuple(map(row, labels)), "classes")
 
@@ -81,8 +84,8 @@ def _averages(context: Context, say: Phrasebook) -> KeptTogether:
         return Row((Words(say("average", kind=kind, meaning=meaning)), *cells))
 
     columns = (*say.columns("average"), *(Column(context.metric(base).title, "number") for base in bases))
-    table = Table(say("averages_caption"), columns, tuple(row(*average) for average in averages.items()))
     lacks_range = result.metrics["macro_f1"].why == "small_classes"
     reason = context.wording.reason("small_classes") if lacks_range else EMPTY
     note = say("averages_note", averaging=judgements.averaging(result), why_no_range=reason)
-    return KeptTogether((Heading(say("averages_title")), table, Paragraph(note, "note")))
+    rows = tuple(row(*average) for average in averages.items())
+    return KeptTogether((Table(say("averages_title"), columns, rows, note=note),))

@@ -6,12 +6,16 @@ from msgspec.structs import replace
 
 from reportgen.core.result import Change, Comparison, Release
 from reportgen.core.review import judgements
+from reportgen.core.review.conclusion import conclusion_of
 from reportgen.document import limits, parts
+from reportgen.document.charts import drawn_changes
 from reportgen.document.context import Context
-from reportgen.document.model.blocks import Block, Heading, KeptTogether, Paragraph, Section
-from reportgen.document.model.tables import Column, Number, Row, RowName, Table, Words
+from reportgen.document.model.blocks import Block, KeptTogether, Paragraph, Section
+from reportgen.document.model.tables import Band, Bar, Column, Number, Plot, Row, RowName, Table, Words
 from reportgen.document.model.text import EMPTY, Text, joined, literal
 from reportgen.document.summary import outcome
+from reportgen.document.summary.tables.choice import most_useful_table
+from reportgen.document.summary.tables.releases import releases_table
 from reportgen.document.words import numbers
 from reportgen.document.words.names import short
 from reportgen.document.words.phrasebook import Phrasebook
@@ -32,8 +36,9 @@ def build(context: Context) -> Section:
     if comparison:
         blocks += [
             Paragraph(_introduction(context, comparison)),
+            *_in_counts(context),
+            *_changes_chart(context),
             _overall_changes(context, comparison),
-            Paragraph(say("about_changes"), "note"),
             *_class_shares(context, comparison),
             *_class_movers(context, comparison),
             *_group_movers(context, comparison),
@@ -50,6 +55,7 @@ def _introduction(context: Context, comparison: Comparison) -> Text:
     say = _phrases(context)
     term = context.metric(result.primary).term
     sentences = [say("outcome", call=outcome.call(context, comparison), baseline=comparison.name, term=term)]
+    sentences.append(_why_that_figure(context, comparison))
     if comparison.doubt:
         has_gained = comparison.metrics[result.primary].outcome == "better"
         sentences.append(say("doubted", has_gained=has_gained, doubt=outcome.doubt(context, comparison)))
@@ -65,6 +71,34 @@ def _introduction(context: Context, comparison: Comparison) -> Text:
         say("differences", is_restated=comparison.restated, added=comparison.added, removed=comparison.removed)
     )
     return joined(*sentences)
+
+
+def _why_that_figure(context: Context, comparison: Comparison) -> Text:
+    say = _phrases(context)
+    if not comparison.replaced:
+        return say("answers_do_not_decide") if comparison.default_cut else EMPTY
+    metric = context.metric(comparison.replaced)
+    change = comparison.metrics.get(comparison.replaced)
+    if change is None or change.value is None:
+        return say("replaces_unlike", term=metric.term)
+    reason = context.wording.reason(change.why)
+    return say("replaces_untestable", term=metric.term, movement=metric.movement(change), reason=reason)
+
+
+def _in_counts(context: Context) -> list[Block]:
+    """Unless page one has it."""
+    table = releases_table(context)
+    return [table] if table and table != most_useful_table(context, conclusion_of(context.result)) else []
+
+
+def _changes_chart(context: Context) -> list[Block]:
+    say = _phrases(context)
+    outcomes = [change.outcome for change in drawn_changes(context.result).values()]
+    if not outcomes:
+        return []
+    heading = say("chart_heading", better=outcomes.count("better"), worse=outcomes.count("worse"), total=len(outcomes))
+    legend = [parts.key(context, "dot", "clear_change"), parts.key(context, "ring", "unclear_change")]
+    return [replace(parts.figure(context, "changes", heading, say("chart_caption"), legend), width="medium")]
 
 
 def _change_row(context: Context, name: Text, change: Change, metric_id: str, clear_under: float) -> Row:
@@ -93,7 +127,7 @@ def _change_table(say: Phrasebook, caption: Text, subject: str, rows: Iterable[R
 def _overall_changes(context: Context, comparison: Comparison) -> Table:
     result = context.result
     say = _phrases(context)
-    wanted = [result.primary, comparison.replaced, *result.headline, *ALWAYS_COMPARED]
+    wanted = [result.primary, comparison.replaced, *drawn_changes(result), *judgements.pinned(result), *ALWAYS_COMPARED]
     if comparison.old_blank or (result.overall and result.overall.unanswered):
         wanted.append("no_answer_rate")
     rows = []
@@ -101,7 +135,7 @@ def _overall_changes(context: Context, comparison: Comparison) -> Table:
         if metric_id in comparison.metrics:
             name = say("figure_name", title=context.metric(metric_id).title, decides=metric_id == result.primary)
             rows.append(_change_row(context, name, comparison.metrics[metric_id], metric_id, judgements.USUAL_LEVEL))
-    return _change_table(say, say("changes_caption"), "figure", rows)
+    return replace(_change_table(say, say("changes_caption"), "figure", rows), note=say("about_changes"))
 
 
 def _class_shares(context: Context, comparison: Comparison) -> list[Block]:
@@ -117,7 +151,7 @@ def _class_shares(context: Context, comparison: Comparison) -> list[Block]:
         Row((RowName(context.names.of_class(label)), parts.share_cell(before), parts.share_cell(now)))
         for label, (now, before) in comparison.class_shares.items()
     )
-    return [KeptTogether((Heading(say("shares_title")), Table(say("shares_title"), columns, rows)))]
+    return [KeptTogether((Table(say("shares_title"), columns, rows),))]
 
 
 def _class_movers(context: Context, comparison: Comparison) -> list[Block]:
@@ -155,9 +189,20 @@ def _movers(
     clear = sum(change.outcome != "unclear" for _, change in tested)
     heading = say("movers_title", subject=subject, term=term, clear=clear, total=len(changes))
     note = say("movers_note", shown=len(shown), is_all=len(shown) == len(changes), clear_under=comparison.clear_under)
-    rows = (_change_row(context, name, change, metric_id, comparison.clear_under) for name, change in shown)
-    table = _change_table(say, say("movers_caption", subject=subject), subject, rows)
-    return [KeptTogether((Heading(heading), Paragraph(note, "note"), table))]
+    reach = max(abs(end or 0) for _, change in shown for end in (change.low, change.high)) or 1
+    rows = []
+    for name, change in shown:
+        row = _change_row(context, name, change, metric_id, comparison.clear_under)
+        rows.append(Row((*row.cells, Plot(_change_bar(change, reach)))))
+    table = _change_table(say, heading, subject, rows)
+    columns = (*table.columns, Column(EMPTY, "plot", say("movers_scale")))
+    return [KeptTogether((replace(table, columns=columns, note=note),))]
+
+
+def _change_bar(change: Change, reach: float) -> Bar:
+    """No change is in the middle."""
+    dot, low, high = (0.5 + (end or 0) / reach / 2 for end in (change.value, change.low, change.high))
+    return Bar(dot, Band(low, high - low), no_skill=0.5, is_off_scale=False)
 
 
 def _trend(context: Context) -> KeptTogether:

@@ -1,5 +1,7 @@
 """What page one has no room for."""
 
+from msgspec.structs import replace
+
 from reportgen.document.context import Context
 from reportgen.document.limits import Room
 from reportgen.document.model.blocks import Block, Heading, Prose, Section
@@ -18,5 +20,5 @@ def build(context: Context, summary: Summary, room: Room) -> Section | None:
     if findings:
         blocks.append(Findings(findings))
     if criteria:
-        blocks += [Heading(say("more_criteria")), gates.criteria_table(context, criteria)]
+        blocks.append(replace(gates.criteria_table(context, criteria), caption=say("more_criteria")))
     return Section("continued", say("continued_title"), tuple(blocks)) if blocks else None

@@ -73,4 +73,4 @@ def grid(context: Context, say: Phrasebook, overall: Overall) -> Grid:
 
     total_row = GridRow(say("total_row"), (), tuple(map(count_text, [*answer_totals, overall.total])))
     rows = (*map(row, result.classes), total_row)
-    return Grid(say("grid_caption"), say("grid_corner"), _headings(context, say, overall), rows, density)
+    return Grid(say("caption"), say("grid_corner"), _headings(context, say, overall), rows, density)

@@ -57,7 +57,8 @@ def _table(context: Context) -> Table:
         scales = dict.fromkeys(result.headline[: limits.GROUP_METRICS], 1.0)
     for metric_id, scale in scales.items():
         columns.append(Column(context.metric(metric_id).title, "number"))
-        columns.append(Column(EMPTY, "plot", context.wording.common("scale", top=scale)))
+        if parts.has_bar(metric_id):
+            columns.append(Column(EMPTY, "plot", context.wording.common("scale", top=scale)))
     rows: list[Row | GroupHeading] = []
     for column in list(result.slices)[: limits.GROUP_COLUMNS]:
         rows += _rows_of_column(context, column, scales)
@@ -97,14 +98,18 @@ def _figures(context: Context, group: Group, scales: dict[str, float]) -> list[C
         cells += [parts.share_cell(group.metrics[rate].value) for rate in RATES]
     for metric_id, scale in scales.items():
         estimate = group.metrics.get(metric_id)
-        cells += [parts.estimate_cell(context, estimate, metric_id), Plot(parts.bar(estimate, metric_id, scale))]
+        cells.append(parts.estimate_cell(context, estimate, metric_id))
+        if parts.has_bar(metric_id):
+            cells.append(Plot(parts.bar(estimate, metric_id, scale)))
     return cells
 
 
 def _listed(context: Context, weaknesses: Iterable[Weakness]) -> Bullets:
     say = _phrases(context)
     wording = context.wording
-    entries = (say("entry", where=wording.conditions(weak), evidence=wording.weakness(weak)) for weak in weaknesses)
+    entries = (
+        say("entry", where=wording.conditions(weak), evidence=wording.weakness(weak), weak=weak) for weak in weaknesses
+    )
     return Bullets(tuple(entries))
 
 

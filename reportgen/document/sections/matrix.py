@@ -7,7 +7,7 @@ from reportgen.core.review import judgements
 from reportgen.document import limits, parts
 from reportgen.document.contents import has_too_many_classes
 from reportgen.document.context import Context
-from reportgen.document.model.blocks import Block, Heading, Paragraph, Section, SideBySide
+from reportgen.document.model.blocks import Block, Paragraph, Section, SideBySide
 from reportgen.document.model.matrices import Box, Boxes, BoxRow
 from reportgen.document.model.tables import Row, Table, Words
 from reportgen.document.model.text import literal
@@ -45,7 +45,7 @@ def _boxes(say: Phrasebook, counts: Counts, has_unanswered: bool) -> Boxes:
         BoxRow(say("really_yes", count=counts.actual), tuple(positives)),
         BoxRow(say("really_no", count=counts.others), tuple(negatives)),
     )
-    return Boxes(say("boxes_corner"), tuple(headings), rows)
+    return Boxes(say("caption"), say("boxes_corner"), tuple(headings), rows)
 
 
 def _yes_or_no(context: Context, say: Phrasebook, overall: Overall) -> list[Block]:
@@ -72,7 +72,7 @@ def _label_sets(context: Context, say: Phrasebook, overall: Overall) -> list[Blo
     if result.label_pairs:
         rows = (Row((Words(say("label_pair", pair=pair)), parts.count_cell(pair.cases))) for pair in result.label_pairs)
         columns = (*say.columns("pair"), *say.columns("how_often", kind="number"))
-        blocks += [Heading(say("pairs_title")), Table(say("pairs_title"), columns, tuple(rows))]
+        blocks.append(Table(say("pairs_title"), columns, tuple(rows)))
     return blocks
 
 
@@ -125,5 +125,4 @@ def _confusions(context: Context, say: Phrasebook, overall: Overall) -> list[Blo
     most = limits.CONFUSIONS_WITHOUT_GRID if has_too_many_classes(result) else limits.CONFUSIONS
     commonest = heapq.nlargest(most, judgements.confusions(result), key=lambda confusion: confusion.cases)
     columns = (*say.columns("truth", "answer"), *say.columns("how_often", "of_class", "of_mistakes", kind="number"))
-    title = say("confusions_title")
-    return [Heading(title), Table(title, columns, tuple(row(*confusion) for confusion in commonest))]
+    return [Table(say("confusions_title"), columns, tuple(row(*confusion) for confusion in commonest))]

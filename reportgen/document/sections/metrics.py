@@ -1,14 +1,15 @@
-"""What each number means: a card for each headline figure, a table of the others, and the model beside no skill."""
+"""What each number means: a card for each main figure and a line for each other. For experts, one table."""
 
 from msgspec.structs import replace
 
 from reportgen.core.metrics.catalogue import metric_named
-from reportgen.core.result import Estimate
+from reportgen.core.result import Estimate, Metrics
 from reportgen.core.review import judgements
+from reportgen.core.tasks.task import HEADLINE_OF_SCORES, focus_of
 from reportgen.document import parts
 from reportgen.document.charts import skill_metrics
 from reportgen.document.context import Context
-from reportgen.document.model.blocks import Block, Card, Heading, KeyCell, Paragraph, Section, Workings
+from reportgen.document.model.blocks import Block, Card, Figure, KeyCell, Paragraph, Section, Workings
 from reportgen.document.model.tables import Explanation, Row, RowName, Table
 from reportgen.document.model.text import EMPTY, Text, joined
 from reportgen.document.words.metrics import MetricWords
@@ -20,24 +21,22 @@ KEY_LAYOUT = (("TP", "FN"), ("FP", "TN"))
 def build(context: Context) -> Section:
     result = context.result
     say = context.phrases("sections/metrics")
-    on_cards = _metrics_on_cards(context)
-    others = [name for name in result.metrics if name not in on_cards and _belongs_in_table(context, name)]
-    blocks = (
-        Paragraph(say("introduction", has_answers=bool(result.overall))),
-        *(_card(context, say, metric_id) for metric_id in on_cards),
-        *_other_figures(context, say, others),
-        *_missing_figures(context, say, others),
-        *_skill_chart(context, say),
-    )
-    return Section("metrics", say("title"), blocks)
+    main = _main_metrics(context)
+    others = [name for name in result.metrics if name not in main and _belongs_in_table(context, name)]
+    blocks: list[Block]
+    if context.is_for_experts:
+        blocks = [*_for_experts(context, say, main + others), *skill_figure(context)]
+    else:
+        blocks = [Paragraph(say("introduction", has_answers=bool(result.overall)))]
+        blocks += [*(_card(context, say, metric_id) for metric_id in main), *_other_figures(context, say, others)]
+    return Section("metrics", say("title"), tuple(blocks))
 
 
-def _metrics_on_cards(context: Context) -> list[str]:
-    """Readers of a two-class report look for accuracy, even where page one does without it."""
+def _main_metrics(context: Context) -> list[str]:
     result = context.result
-    if context.task.is_yes_or_no and "accuracy" in result.metrics and "accuracy" not in result.headline:
-        return [*result.headline, "accuracy"]
-    return result.headline
+    usual = (*context.task.explained(focus_of(result)), "roc_auc") if result.overall else HEADLINE_OF_SCORES
+    wanted = dict.fromkeys([*judgements.pinned(result), *usual, result.primary])
+    return [metric_id for metric_id in wanted if metric_id in result.metrics]
 
 
 def _belongs_in_table(context: Context, metric_id: str) -> bool:
@@ -92,28 +91,32 @@ def _key(say: Phrasebook, metric: MetricWords) -> tuple[tuple[KeyCell, ...], ...
 
 
 def _other_figures(context: Context, say: Phrasebook, metric_ids: list[str]) -> list[Block]:
-    estimates = context.result.metrics
-    rows = tuple(_figure_row(context, say, name) for name in metric_ids if estimates[name].value is not None)
-    if not rows:
-        return []
+    def row(metric_id: str, estimate: Estimate) -> Row:
+        metric = context.metric(metric_id)
+        figures = parts.estimate_cell(context, estimate, metric_id), parts.figure_cell(estimate.no_skill, metric_id)
+        return Row((RowName(metric.title), Explanation(metric.question, metric.say("answer")), *figures))
+
+    rows = tuple(row(*figure) for figure in _with_values(context, metric_ids).items())
     columns = (*say.columns("figure", "meaning"), *say.columns("result", "no_skill", kind="number"))
-    return [Heading(say("others_title")), Table(say("others_title"), columns, rows, "rows")]
+    tables: list[Block] = [Table(say("others_title"), columns, rows, "rows")] if rows else []
+    return tables + _missing_figures(context, say, metric_ids)
 
 
-def _figure_row(context: Context, say: Phrasebook, metric_id: str) -> Row:
-    metric = context.metric(metric_id)
-    estimate = context.result.metrics[metric_id]
-    fraction = metric.fraction()
-    formula = say("fraction_in_a_line", fraction=fraction) if fraction else metric.say("formula")
-    note = say("formula_and_advice", formula=formula, advice=metric.say("advice"))
-    return Row(
-        (
-            RowName(metric.title),
-            Explanation(metric.question, metric.say("answer"), note),
-            parts.estimate_cell(context, estimate, metric_id),
-            parts.figure_cell(estimate.no_skill, metric_id),
-        )
-    )
+def _for_experts(context: Context, say: Phrasebook, metric_ids: list[str]) -> list[Block]:
+    def row(metric_id: str, estimate: Estimate) -> Row:
+        metric = context.metric(metric_id)
+        figures = (metric.n_of_n(), metric.figure(estimate.value), metric.likely_range(estimate))
+        no_skill = parts.figure_cell(estimate.no_skill, metric_id)
+        return Row((RowName(metric.title), *map(parts.number_cell, figures), no_skill))
+
+    rows = tuple(row(*figure) for figure in _with_values(context, metric_ids).items())
+    columns = (*say.columns("figure"), *say.columns("n_of_n", "result", "likely_range", "no_skill", kind="number"))
+    return [Table(say("all_title"), columns, rows), *_missing_figures(context, say, metric_ids)]
+
+
+def _with_values(context: Context, metric_ids: list[str]) -> Metrics:
+    estimates = context.result.metrics
+    return {metric_id: estimates[metric_id] for metric_id in metric_ids if estimates[metric_id].value is not None}
 
 
 def _missing_figures(context: Context, say: Phrasebook, metric_ids: list[str]) -> list[Block]:
@@ -126,8 +129,9 @@ def _missing_figures(context: Context, say: Phrasebook, metric_ids: list[str]) -
     return [Paragraph(say("missing_figures", missing=missing), "note")] if missing else []
 
 
-def _skill_chart(context: Context, say: Phrasebook) -> list[Block]:
+def skill_figure(context: Context) -> list[Figure]:
     result = context.result
+    say = context.phrases("sections/metrics")
     drawn = skill_metrics(result)
     if not drawn:
         return []
@@ -136,4 +140,5 @@ def _skill_chart(context: Context, say: Phrasebook) -> list[Block]:
     else:
         ahead = sum(judgements.is_clearly_ahead_of_no_skill(result.metrics[metric_id]) for metric_id in drawn)
         heading = say("ahead_heading", ahead=ahead, total=len(drawn))
-    return [replace(parts.figure(context, "skill", heading, say("skill_caption")), width="medium")]
+    legend = [parts.key(context, "dot", "this_model"), parts.key(context, "threshold", "no_skill")]
+    return [replace(parts.figure(context, "skill", heading, say("skill_caption"), legend), width="medium")]

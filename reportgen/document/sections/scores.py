@@ -1,13 +1,23 @@
 """Scores and thresholds: the curves, calibration, thresholds to consider, costs, and figures at another prevalence."""
 
+from reportgen.charts.inputs import SERIES
 from reportgen.core.metrics.catalogue import metric_named
 from reportgen.core.result import Costs, ScoreAnalysis, Threshold
-from reportgen.core.review import judgements
-from reportgen.document import parts
+from reportgen.core.review import judgements, mistake_rates
+from reportgen.document import charts, parts
 from reportgen.document.context import Context
-from reportgen.document.model.blocks import Block, Figure, Heading, KeptTogether, Paragraph, Section, SideBySide
-from reportgen.document.model.tables import Badge, Column, Fill, Number, Row, RowName, Table, Words
-from reportgen.document.model.text import EMPTY, Text
+from reportgen.document.model.blocks import (
+    Block,
+    Figure,
+    Heading,
+    KeptTogether,
+    LegendKey,
+    Paragraph,
+    Section,
+    SideBySide,
+)
+from reportgen.document.model.tables import Column, Fill, Number, Row, RowName, Table, Words
+from reportgen.document.model.text import EMPTY, Text, joined
 from reportgen.document.words import numbers
 from reportgen.document.words.phrasebook import Phrasebook
 
@@ -31,45 +41,60 @@ def build(context: Context) -> Section:
     return Section("scores", say("title", has_scores=bool(scores)), tuple(blocks))
 
 
+def _curve_figure(
+    context: Context, scores: ScoreAnalysis, name: str, heading: Text, caption: Text, lines: list[LegendKey]
+) -> Figure:
+    chart = charts.curves(context, scores, name)
+    legend = [*lines]
+    if chart.old:
+        legend.append(parts.key(context, "old", "last_release"))
+    if any(line.working_point for line in chart.lines):
+        legend.append(parts.key(context, "dot", "working_point", threshold=context.result.threshold))
+    if chart.window == 1 and (chart.is_one_question or not chart.is_of_precision):
+        legend.append(parts.key(context, "guess", "guessing"))
+    zoom = context.phrases("sections/scores")("zoomed") if chart.window < 1 else EMPTY
+    return parts.figure(context, name, heading, joined(caption, zoom), legend)
+
+
+def _threshold_key(context: Context) -> list[LegendKey]:
+    threshold = mistake_rates.threshold_in_use(context.result)
+    return [] if threshold is None else [parts.key(context, "threshold", "threshold", threshold=threshold)]
+
+
 def _yes_or_no_curves(context: Context, say: Phrasebook, scores: ScoreAnalysis) -> list[Block]:
     result = context.result
-    auc = result.metrics["roc_auc"]
-    precision = result.metrics["average_precision"]
-    has_dot = bool(result.overall)
-    roc = parts.figure(
-        context, "roc", say("roc_heading", share_in_order=auc.value), say("roc_caption", has_dot=has_dot)
-    )
-    precision_recall = parts.figure(
-        context,
-        "precision_recall",
-        say("precision_heading", average=precision.value),
-        say("precision_caption", guessing=precision.no_skill, has_dot=has_dot),
-    )
+    model = [parts.key(context, "model", "this_model")]
+    by_purpose = {threshold.purpose: threshold for threshold in scores.thresholds}
+    roc_heading = say("roc_heading", share_in_order=result.metrics["roc_auc"].value)
+    roc = _curve_figure(context, scores, "roc", roc_heading, say("roc_caption"), model)
+    precision_heading = say("precision_heading", cut=by_purpose["recall"])
+    precision = _curve_figure(context, scores, "precision_recall", precision_heading, say("precision_caption"), model)
     distribution = parts.figure(
         context,
         "distribution",
         say("distribution_heading", tendency=judgements.score_tendency(result)),
-        say("distribution_caption", has_threshold=result.threshold is not None),
+        say("distribution_caption"),
+        [LegendKey("model", say("positives")), LegendKey("fill", say("negatives")), *_threshold_key(context)],
     )
-    best = next(threshold for threshold in scores.thresholds if threshold.purpose == "best_f1")
-    legend = [context.metric(metric_id).term for metric_id in ("recall", "precision", "f1")]
-    trade_off = parts.figure(
-        context, "trade_off", say("trade_off_heading", best=best), say("trade_off_caption"), legend
-    )
+    names = (context.metric(metric_id).title for metric_id in ("recall", "precision", "f1"))
+    legend = [*map(LegendKey, SERIES, names), *_threshold_key(context)]
+    trade_off_heading = say("trade_off_heading", best=by_purpose["best_f1"])
+    trade_off = parts.figure(context, "trade_off", trade_off_heading, say("trade_off_caption"), legend)
     introduction = say("introduction", scored=scores.cases, some_lack_scores=judgements.unscored_cases(result) > 0)
-    return [Paragraph(introduction), SideBySide((roc, precision_recall)), SideBySide((distribution, trade_off))]
+    return [Paragraph(introduction), SideBySide((roc, precision)), SideBySide((distribution, trade_off))]
 
 
 def _curves_by_class(context: Context, say: Phrasebook, scores: ScoreAnalysis) -> list[Block]:
     result = context.result
-    legend = [context.names.of_class(label) for label in scores.curves]
+    names = [context.wording.common("name", class_id=label) for label in scores.curves]
+    lines = list(map(LegendKey, SERIES, names))
     roc_heading = say("class_roc_heading", share_in_order=result.metrics["roc_auc"].value)
     precision_heading = say("class_precision_heading", average=result.metrics["average_precision"].value)
     figures = (
-        parts.figure(context, "roc", roc_heading, say("class_roc_caption"), legend),
-        parts.figure(context, "precision_recall", precision_heading, say("class_precision_caption"), legend),
+        _curve_figure(context, scores, "roc", roc_heading, say("roc_caption"), lines),
+        _curve_figure(context, scores, "precision_recall", precision_heading, say("precision_caption"), lines),
     )
-    introduction = say("class_introduction", drawn=len(legend), has_every_class=len(legend) == len(result.classes))
+    introduction = say("class_introduction", drawn=len(lines), has_every_class=len(lines) == len(result.classes))
     return [Paragraph(introduction), SideBySide(figures)]
 
 
@@ -77,7 +102,8 @@ def _gain_and_calibration(context: Context, say: Phrasebook, scores: ScoreAnalys
     figures = []
     if scores.histogram:
         heading = say("gain_heading", share_found=scores.top_tenth_finds)
-        figures.append(parts.figure(context, "gain", heading, say("gain_caption")))
+        model = [parts.key(context, "model", "this_model")]
+        figures.append(_curve_figure(context, scores, "gain", heading, say("gain_caption"), model))
     if scores.calibration:
         figures.append(_reliability(context, say))
     return [SideBySide(tuple(figures), anchor="calibration")] if figures else []
@@ -88,7 +114,8 @@ def _reliability(context: Context, say: Phrasebook) -> Figure:
     error = context.metric("ece").difference(context.result.metrics["ece"].value or 0)
     heading = say("reliability_heading", error=error, is_clearly_off=calibration == "clearly_off")
     caption = say("reliability_caption", could_be_chance=calibration == "within_chance")
-    return parts.figure(context, "reliability", heading, caption)
+    legend = [parts.key(context, "dot", "this_model"), parts.key(context, "guess", "perfect")]
+    return parts.figure(context, "reliability", heading, caption, legend)
 
 
 def _thresholds(context: Context, say: Phrasebook, thresholds: list[Threshold]) -> KeptTogether:
@@ -104,18 +131,13 @@ def _thresholds(context: Context, say: Phrasebook, thresholds: list[Threshold]) 
             cells.append(parts.count_cell(threshold.cost or 0))
         return Row((RowName(say("aim", purpose=threshold.purpose, target=threshold.target)), *cells))
 
-    figures = ["threshold", "found", "missed", "false_alarms", "recall", "precision", "f1"]
+    columns = [*say.columns("aim"), *say.columns("threshold", "found", "missed", "false_alarms", kind="number")]
+    columns += [Column(context.metric(metric_id).title, "number") for metric_id in ("recall", "precision", "f1")]
     if has_costs:
-        figures.append("cost")
-    columns = (*say.columns("aim"), *say.columns(*figures, kind="number"))
+        columns += say.columns("cost", kind="number")
     reaches_precision = any(threshold.purpose == "precision" for threshold in thresholds)
-    return KeptTogether(
-        (
-            Heading(say("thresholds_title"), Badge("note", context.wording.common("exploratory"))),
-            Table(say("thresholds_caption"), columns, tuple(map(row, thresholds))),
-            Paragraph(say("thresholds_note", reaches_precision=reaches_precision), "note"),
-        )
-    )
+    note = say("thresholds_note", reaches_precision=reaches_precision)
+    return KeptTogether((Table(say("thresholds_title"), tuple(columns), tuple(map(row, thresholds)), note=note),))
 
 
 def _costs(context: Context, costs: Costs) -> KeptTogether:

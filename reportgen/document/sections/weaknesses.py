@@ -74,8 +74,7 @@ def _examples(context: Context, say: Phrasebook) -> list[Block]:
     rows = tuple(_example_row(context, say, example, has_scores) for example in examples[: limits.EXAMPLES])
     file = parts.attachment(context, "examples") if has_too_many_examples(context.result) else EMPTY
     return [
-        Heading(say("examples_title", has_scores=has_scores)),
-        Table(say("examples_caption"), tuple(columns), rows, "examples"),
+        Table(say("examples_title", has_scores=has_scores), tuple(columns), rows, "examples"),
         Paragraph(say("examples_note", total=len(examples), file=file), "note"),
     ]
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from reportgen.document.context import Context
 from reportgen.document.model.summary import Criterion, Summary
+from reportgen.document.summary import findings, outcome
 from reportgen.document.words import numbers
 
 
@@ -14,14 +15,20 @@ def digest(context: Context, summary: Summary) -> dict[str, Any]:
         "title": str(summary.masthead.title) if is_named else None,
         "date": result.about.date.isoformat(),
         "cases": result.cases,
+        "conclusion": {
+            "tone": summary.conclusion.tone,
+            "label": str(summary.conclusion.label),
+            "text": str(summary.conclusion.call),
+        },
+        "to_know": [finding.id for finding in summary.findings],
         "verdict": result.verdict,
         "outcome": result.comparison.outcome if result.comparison else None,
-        "outcome_text": str(summary.outcome.call) if summary.outcome else None,
+        "outcome_text": str(outcome.call(context, result.comparison)) if result.comparison else None,
         "primary": _deciding_figure(context),
         "trend": _trend(context),
         "findings": [
-            {"id": finding.id, "severity": finding.severity.tone, "text": str(finding.headline)}
-            for finding in summary.findings
+            {"id": finding.id, "severity": finding.severity, "text": str(findings.worded(context, finding).headline)}
+            for finding in result.findings
         ],
         "gates": [
             {"met": gate.met, "rule": gate.rule, "text": _criterion_text(context, criterion)}

@@ -2,86 +2,72 @@
 
 from typing import Any
 
-from reportgen.core.review import judgements
+from reportgen.core.review import judgements, mistake_rates
+from reportgen.core.review.conclusion import named_weaknesses
 from reportgen.document.context import Context
 from reportgen.document.model.text import joined
-from reportgen.document.words import numbers
 
 Facts = dict[str, Any]
 
 
-def accuracy_beside_fixed_answer(context: Context, facts: Facts) -> Facts:
-    accuracy = context.result.metrics["accuracy"]
-    metric = context.metric("accuracy")
+def beside_fixed_answer(context: Context, facts: Facts) -> Facts:
+    result = context.result
+    assert result.overall
     return {
-        "accuracy": metric.figure(accuracy.value),
-        "finer_accuracy": metric.figure(accuracy.value, accuracy.no_skill or 0),
-        "fixed_accuracy": metric.figure(accuracy.no_skill, accuracy.value or 0),
-        "is_level": judgements.is_level_with_no_skill(accuracy),
-        "misses_positives": context.task.is_yes_or_no and facts["commonest"] != context.result.positive,
+        "overall": result.overall,
+        "fixed_wrong": mistake_rates.of_the_commonest_answer(result, result.overall).mistakes,
+        "cost": result.costs and result.costs.total,
+        "fixed_cost": result.costs and result.costs.always.get(facts["commonest"]),
+        "is_only_answer": judgements.only_answer(result) == facts["commonest"],
     }
 
 
 def counts_of_answers(context: Context, facts: Facts) -> Facts:
-    overall = context.result.overall
-    if overall is None:
-        return {"has_answers": False}
-    return {"has_answers": True, "right": overall.right, "wrong": overall.wrong, "lucky": round(overall.lucky)}
+    return {"overall": context.result.overall, "only_answer": judgements.only_answer(context.result)}
 
 
 def miscalibrated(context: Context, facts: Facts) -> Facts:
     assert context.result.scores
     worst = context.result.scores.calibration[facts["bin"]]
-    return {"stated": worst.said, "happened": worst.happened.value, "runs_high": judgements.runs_high(worst)}
+    return {"stated": worst.said, "happened": worst.happened.value}
 
 
 def no_answer(context: Context, facts: Facts) -> Facts:
     return dict(context.result.reading.no_answer)
 
 
-def overfitting(context: Context, facts: Facts) -> Facts:
-    assert context.result.training
-    gap = context.result.training.gaps[facts["metric"]]
-    metric = context.metric(facts["metric"])
-    return {"term": metric.term, "held_out": metric.figure(gap.old), "training": metric.figure(gap.new)}
-
-
 def regression(context: Context, facts: Facts) -> Facts:
-    comparison = context.result.comparison
+    """How the group or class fell: in which kinds of mistake, or else in the figure that decides."""
+    result = context.result
+    comparison = result.comparison
     assert comparison
-    metric_id = facts.get("metric", context.result.primary)
-    changes = comparison.metrics
+    metric_id = facts.get("metric", result.primary)
+    changes, kinds = comparison.metrics, mistake_rates.kinds_of(result)
     if facts["kind"] == "class":
         metric_id = comparison.class_metric
-        changes = comparison.per_class[facts["label"]]
+        changes, kinds = comparison.per_class[facts["label"]], ("miss", "wrong_answer")
     elif facts["kind"] == "slice":
         changes = comparison.slices[facts["column"]][facts["value"]]
     metric = context.metric(metric_id)
-    return {"term": metric.term, "movement": metric.movement(changes[metric_id]), "others": facts.get("number", 1) - 1}
-
-
-def scores_reversed(context: Context, facts: Facts) -> Facts:
-    return {"share_in_order": context.result.metrics["roc_auc"].value}
-
-
-def weak_class(context: Context, facts: Facts) -> Facts:
-    weakest, *next_weakest = facts["classes"]
     return {
-        "weakest": weakest,
-        "counts": context.result.counts[weakest],
-        "share_found": context.result.per_class[weakest]["recall"].value,
-        "next_weakest": next_weakest,
-        "others": facts["number"] - 1,
+        "rises": [one for one in mistake_rates.changes_in(changes, [*kinds, "misordered"]) if one.rose][:2],
+        "metric": metric,
+        "movement": metric.movement(changes[metric_id]),
+        "others": facts.get("number", 1) - 1,
     }
 
 
+def weak_class(context: Context, facts: Facts) -> Facts:
+    weakest = facts["classes"][0]
+    return {"weakest": weakest, "counts": context.result.counts[weakest]}
+
+
 def weak_slice(context: Context, facts: Facts) -> Facts:
-    weakness = context.result.segments[0] if facts["segment"] else context.result.weak_groups[0]
+    named = named_weaknesses(context.result)
+    wording = context.wording
     return {
-        "mistake": weakness.kind,
-        "conditions": context.wording.conditions(weakness),
-        "evidence": context.wording.weakness(weakness),
-        "others": facts["number"] - 1,
+        "named": [(weak, wording.conditions(weak), wording.weakness(weak)) for weak in named],
+        "others": facts["number"] - len(named),
     }
 
 
@@ -95,15 +81,12 @@ def rows_set_aside(context: Context, facts: Facts) -> Facts:
 
 
 def small_sample(context: Context, facts: Facts) -> Facts:
-    if facts["kind"] != "wide":
-        return {}
     result = context.result
-    metric = context.metric(facts["metric"])
-    positives = result.counts[result.positive].cases if result.positive else 0
-    needed_positives = numbers.count(round(facts["needed"] * positives / result.cases, -1))
+    small = [label for label in result.measured().true_classes if judgements.is_small_class(result, label)]
+    positives = result.counts[result.positive].cases if result.positive and context.task.is_yes_or_no else None
     return {
-        "metric": metric,
-        "likely_range": metric.likely_range(result.metrics[metric.id]),
-        "too_few_cases": metric.optional("too_few_cases", tested_positives=positives),
-        "cases_needed": metric.optional("cases_needed", needed_positives=needed_positives),
+        "cases": result.cases,
+        "small": small,
+        "positives": positives,
+        "negatives": None if positives is None else result.cases - positives,
     }

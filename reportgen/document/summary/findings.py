@@ -26,17 +26,17 @@ class Telling(NamedTuple):
 
 
 TELLINGS = {
-    "accuracy_paradox": Telling("model", "metrics", finding_facts.accuracy_beside_fixed_answer),
+    "accuracy_paradox": Telling("model", "metrics", finding_facts.beside_fixed_answer),
     "confused_pair": Telling("model", "matrix", finding_facts.counts_of_answers),
-    "fixed_answer": Telling("model", "metrics", finding_facts.accuracy_beside_fixed_answer),
+    "fixed_answer": Telling("model", "metrics", finding_facts.beside_fixed_answer),
     "miscalibrated": Telling("model", "scores", finding_facts.miscalibrated, "calibration"),
-    "never_predicted": Telling("model", "classes"),
+    "never_predicted": Telling("model", "matrix"),
     "no_answer": Telling("model", "matrix", finding_facts.no_answer),
     "no_skill": Telling("model", "metrics", finding_facts.counts_of_answers),
-    "overfitting": Telling("model", "weaknesses", finding_facts.overfitting, "training"),
+    "overfitting": Telling("model", "weaknesses", anchor="training"),
     "regression": Telling("model", "comparison", finding_facts.regression),
-    "scores_reversed": Telling("model", "scores", finding_facts.scores_reversed),
-    "unknown_class": Telling("model", "classes"),
+    "scores_reversed": Telling("model", "scores"),
+    "unknown_class": Telling("model", "matrix"),
     "weak_class": Telling("model", "classes", finding_facts.weak_class),
     "weak_slice": Telling("model", "weaknesses", finding_facts.weak_slice),
     "assumed": Telling("test", "appendix", finding_facts.assumed),
@@ -50,23 +50,22 @@ TELLINGS = {
 
 def worded(context: Context, finding: Finding) -> WordedFinding:
     telling = TELLINGS[finding.id]
-    facts = finding.facts | {"affected": finding.affected}
+    facts = finding.facts | {"affected": finding.affected, "severity": finding.severity}
     if telling.more_facts:
         facts |= telling.more_facts(context, facts)
     say = context.wording.phrasebook(f"findings/{telling.folder}/{finding.id}.html")
+    # Without answers, it is the scores that show the mistakes.
+    section = "scores" if telling.section == "matrix" and not context.result.overall else telling.section
     return WordedFinding(
         id=finding.id,
         severity=Badge(finding.severity, context.phrases("severities").pick("severities", finding.severity)),
         headline=say.choosing_facts("headline", facts.get),
         detail=say.choosing_facts("detail", facts.get),
-        link=_link(context, telling),
+        section=section,
+        link=link_to(context, section, telling.anchor),
     )
 
 
-def _link(context: Context, telling: Telling) -> Link | None:
-    section = telling.section
-    if section == "matrix" and not context.result.overall:
-        section = "scores"  # Without answers, it is the scores that show the mistakes.
-    if section not in section_names(context.result):
-        return None
-    return Link(telling.anchor or section, context.wording.common("details"))
+def link_to(context: Context, section: str, anchor: str = "") -> Link | None:
+    is_shown = section in section_names(context.result)
+    return Link(anchor or section, context.wording.common("details")) if is_shown else None

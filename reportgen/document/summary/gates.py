@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from reportgen.core.result import Gate
 from reportgen.document.context import Context
-from reportgen.document.model.summary import Criterion, VerdictBox
+from reportgen.document.model.summary import Criterion, Statement
 from reportgen.document.model.tables import Badge, Row, Table, Words
-from reportgen.document.model.text import EMPTY, Text, joined
+from reportgen.document.model.text import EMPTY, Text
 from reportgen.document.words import numbers
 from reportgen.document.words.runs import as_text
 
@@ -31,42 +31,46 @@ def _shape(gate: Gate) -> Shape:
     )
 
 
-def _measure(context: Context, gate: Gate, in_sentence: bool) -> Text:
+def _measure(context: Context, gate: Gate) -> Text:
     return context.phrases("summary/gates")(
         "measure",
         metric=context.metric(gate.metric),
-        is_deciding=gate.metric == context.result.primary,
         shape=_shape(gate),
         label=gate.label,
         column=gate.column,
-        in_sentence=in_sentence,
     )
 
 
-def _measured(context: Context, gate: Gate) -> Text:
+def _figure(context: Context, gate: Gate, value: float | None) -> Text:
     """With enough decimals not to look like the bound."""
     metric = context.metric(gate.metric)
     shape = _shape(gate)
-    if gate.measured is None:
+    if value is None:
         return context.wording.common("no_figure")
     if shape.is_change:
-        return metric.change(gate.measured, gate.bound)
+        return metric.change(value, gate.bound)
     if shape.is_gap:
-        return metric.difference(gate.measured, gate.bound)
-    return metric.figure(gate.measured, gate.bound)
+        return metric.difference(value, gate.bound)
+    return metric.figure(value, gate.bound)
+
+
+def _estimate(context: Context, gate: Gate) -> Text:
+    """Empty where a stored result holds only the end of the range."""
+    if gate.estimate is None and gate.measured is not None:
+        return EMPTY if _shape(gate).range_end else _figure(context, gate, gate.measured)
+    return _figure(context, gate, gate.estimate)
 
 
 def _required(context: Context, gate: Gate) -> Text:
     say = context.phrases("summary/gates")
     shape = _shape(gate)
-    allows_a_fall = shape.is_change and gate.bound < 0 and gate.operator.startswith(">")
-    relation = say.pick("allowed_falls" if allows_a_fall else "relations", gate.operator)
-    bound = -gate.bound if allows_a_fall else gate.bound
+    relation = say.pick("relations", gate.operator)
     if not context.metric(gate.metric).is_percentage:
-        return say("required", relation=relation, bound=numbers.exact(bound))
+        return say("required", relation=relation, bound=numbers.exact(gate.bound))
     if shape.is_change or shape.is_gap:
-        return say("required_points", relation=relation, points=100 * bound)
-    return say("required", relation=relation, bound=numbers.exact_percent(bound))
+        kind = {"is_change": shape.is_change, "is_floor": gate.operator.startswith(">")}
+        return say("required_points", relation=relation, points=100 * gate.bound, **kind)
+    return say("required", relation=relation, bound=numbers.exact_percent(gate.bound))
 
 
 def _likely_range(context: Context, gate: Gate) -> Text:
@@ -92,7 +96,9 @@ def criterion(context: Context, gate: Gate) -> Criterion:
         "remarks",
         reason=context.wording.reason(gate.why, gate.affected),
         place=_worst_place(context, gate),
-        is_gap=_shape(gate).is_gap,
+        shape=_shape(gate),
+        measured=_figure(context, gate, gate.measured),
+        is_met=gate.met,
         falling_short=len(gate.failing) if len(gate.failing) > 1 else 0,
         not_judged=gate.not_judged,
         within_noise=gate.within_noise,
@@ -100,9 +106,10 @@ def criterion(context: Context, gate: Gate) -> Criterion:
     return Criterion(
         rule=as_text(gate.rule),
         is_met=gate.met,
-        measure=_measure(context, gate, in_sentence=False),
+        measure=_measure(context, gate).capitalized,
         required=_required(context, gate),
-        measured=_measured(context, gate),
+        estimate=_estimate(context, gate),
+        measured=_figure(context, gate, gate.measured),
         likely_range=_likely_range(context, gate),
         remarks=remarks,
         remedy=say("remedy", why=gate.why),
@@ -113,27 +120,27 @@ def _standing(context: Context, gate: Gate) -> Text:
     """One gate as a sentence."""
     return context.phrases("summary/gates")(
         "standing",
-        measure=_measure(context, gate, in_sentence=True),
+        measure=_measure(context, gate),
         place=_worst_place(context, gate),
         reason=context.wording.reason(gate.why, gate.affected),
-        measured=_measured(context, gate),
+        estimate=_estimate(context, gate),
+        measured=_figure(context, gate, gate.measured),
+        range_end=_shape(gate).range_end,
         required=_required(context, gate),
     )
 
 
-def verdict_box(context: Context) -> VerdictBox:
+def verdict(context: Context) -> Statement:
     gates = context.result.gates
     say = context.phrases("summary/gates")
     failed = [gate for gate in gates if not gate.met]
     if failed:
         standing = _standing(context, failed[0])
-        reason = say(
-            "some_failed", failed=len(failed), total=len(gates), first=standing, is_close=failed[0].within_noise
-        )
-        return VerdictBox(False, say("fails"), reason)
-    narrow = [gate for gate in gates if gate.within_noise]
-    narrow_one = _standing(context, narrow[0]) if narrow and len(gates) > 1 else EMPTY
-    return VerdictBox(True, say("passes"), joined(say("all_met", total=len(gates), narrow=len(narrow)), narrow_one))
+        call = say("fails", failed=len(failed), total=len(gates))
+        return Statement(call, say("first_failure", standing=standing, is_close=failed[0].within_noise))
+    close = [gate for gate in gates if gate.within_noise]
+    closest = _standing(context, close[0]) if close else EMPTY
+    return Statement(say("passes", total=len(gates)), say("close_passes", close=len(close), first=closest))
 
 
 def failed_first(criteria: Iterable[Criterion]) -> list[Criterion]:
@@ -145,8 +152,8 @@ def criteria_table(context: Context, criteria: Iterable[Criterion]) -> Table:
 
     def row(criterion: Criterion) -> Row:
         badge = Badge("better", say("met")) if criterion.is_met else Badge("worse", say("not_met"))
-        figures = (criterion.required, criterion.measured, criterion.likely_range)
+        figures = (criterion.required, criterion.estimate, criterion.likely_range)
         return Row((Words(criterion.measure, criterion.remarks), *map(Words, figures), Words(EMPTY, badges=(badge,))))
 
-    columns = say.columns("measure", "required", "measured", "likely_range", "result")
+    columns = say.columns("measure", "required", "estimate", "likely_range", "result")
     return Table(say("title"), columns, tuple(map(row, criteria)), "gates")

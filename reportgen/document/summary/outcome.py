@@ -1,13 +1,13 @@
-"""Better or worse than the last release, in words: the call, what decided it, and what was traded."""
+"""Better or worse than the last release, in words: the call, what moved, and how far that can be trusted."""
 
 from reportgen.core.metrics.catalogue import metric_named
 from reportgen.core.result import Change, Comparison, Trade
-from reportgen.core.review import judgements
+from reportgen.core.review import judgements, mistake_rates
+from reportgen.core.review.conclusion import release_standing
 from reportgen.document.context import Context
-from reportgen.document.model.summary import ReleaseOutcome
+from reportgen.document.model.summary import Statement
 from reportgen.document.model.tables import Badge
 from reportgen.document.model.text import EMPTY, Text, joined
-from reportgen.document.words.names import Few
 from reportgen.document.words.phrasebook import Phrasebook
 
 
@@ -15,19 +15,25 @@ def _phrases(context: Context) -> Phrasebook:
     return context.phrases("summary/verdicts")
 
 
-def release_outcome(context: Context, comparison: Comparison) -> ReleaseOutcome:
-    if comparison.same_input:
-        return ReleaseOutcome(comparison.outcome, call(context, comparison), _phrases(context)("same_file"), EMPTY)
-    reason = joined(
-        _deciding_figure(context, comparison),
-        _why_that_figure(context, comparison),
-        doubt(context, comparison),
-        _cases_compared(context, comparison),
-    )
-    return ReleaseOutcome(comparison.outcome, call(context, comparison), reason, _what_changed(context, comparison))
+def release_outcome(context: Context, comparison: Comparison) -> Statement:
+    say = _phrases(context)
+    standing = release_standing(context.result, comparison)
+    trade = comparison.trade
+    if standing == "same_input":
+        return Statement(say.pick("sentences", standing), say("same_file"))
+    caveats = joined(doubt(context, comparison), _cases_compared(context, comparison))
+    if standing == "trade" and trade and trade.break_even is not None:
+        differences = _differences(trade, comparison.paired)
+        price = say("price", ratio=trade.break_even, finds_more=trade.found > trade.old_found)
+        return Statement(say("trade", **differences), joined(price, _costs(context, comparison), caveats))
+    if standing == "trade":
+        standing = "mixed" if comparison.outcome == "better" else "worse_in_one_way"
+    reason = joined(_what_moved(context, comparison), _costs(context, comparison), _how_surely(context, comparison))
+    return Statement(say.pick("sentences", standing), joined(reason, caveats))
 
 
 def call(context: Context, comparison: Comparison) -> Text:
+    """By the deciding metric alone."""
     return _phrases(context).pick("calls", judgements.standing(context.result, comparison))
 
 
@@ -36,31 +42,40 @@ def change_badge(context: Context, change: Change) -> Badge:
     return Badge(change.outcome, _phrases(context).pick("change_verdicts", verdict))
 
 
-def _deciding_figure(context: Context, comparison: Comparison) -> Text:
-    metric = context.metric(context.result.primary)
+def _differences(trade: Trade, is_paired: bool) -> dict[str, float | bool]:
+    """Without pairing the old counts are scaled to this test, so their decimals mean nothing."""
+    differences = {"found": trade.found - trade.old_found, "false_alarms": trade.false_alarms - trade.old_false_alarms}
+    return {name: size if is_paired else round(size) for name, size in differences.items()} | {"is_exact": is_paired}
+
+
+def _what_moved(context: Context, comparison: Comparison) -> Text:
+    say = _phrases(context)
+    if comparison.trade:
+        return say("both_kinds", **_differences(comparison.trade, comparison.paired))
+    changes = [one for one in mistake_rates.rate_changes(context.result, comparison) if one.change.value is not None]
+    if comparison.fixed is not None and context.task.picks_one_of_many and not comparison.default_cut:
+        return say("fixed_and_broken", fixed=comparison.fixed, broken=comparison.broken)
+    return say("rates_moved", changes=changes[:2])
+
+
+def _costs(context: Context, comparison: Comparison) -> Text:
+    trade = comparison.trade
+    if trade is None or trade.cost is None:
+        return EMPTY
+    return _phrases(context)("costs", old=trade.old_cost, new=trade.cost, is_exact=comparison.paired)
+
+
+def _how_surely(context: Context, comparison: Comparison) -> Text:
+    """The deciding metric is named only if the author chose it."""
+    result = context.result
+    metric = context.metric(result.primary)
     change = comparison.metrics[metric.id]
     say = _phrases(context)
-    reason = context.wording.reason(change.why)
-    if change.value is None:
-        return say("not_comparable", metric=metric, reason=reason)
-    movement = metric.movement(change)
-    if change.low is None:
-        return say("not_testable", metric=metric, movement=movement, reason=reason)
-    if change.outcome == "unclear":
-        return say("unclear_change", metric=metric, movement=movement, likely_range=metric.change_range(change))
-    return say("clear_change", metric=metric, movement=movement)
-
-
-def _why_that_figure(context: Context, comparison: Comparison) -> Text:
-    say = _phrases(context)
-    if not comparison.replaced:
-        return say("answers_do_not_decide") if comparison.default_cut else EMPTY
-    metric = context.metric(comparison.replaced)
-    change = comparison.metrics.get(comparison.replaced)
-    if change is None or change.value is None:
-        return say("replaces_unlike", term=metric.term)
-    reason = context.wording.reason(change.why)
-    return say("replaces_untestable", term=metric.term, movement=metric.movement(change), reason=reason)
+    if change.p is None:
+        return say("not_testable", reason=context.wording.reason(change.why))
+    is_named = context.is_for_experts or metric.id in judgements.pinned(result) or not metric.has("judged_on")
+    basis = say("named_basis", metric=metric, movement=metric.movement(change)) if is_named else metric.say("judged_on")
+    return say("how_surely", basis=basis, outcome=change.outcome)
 
 
 def doubt(context: Context, comparison: Comparison) -> Text:
@@ -70,10 +85,10 @@ def doubt(context: Context, comparison: Comparison) -> Text:
     why = comparison.doubt.why
     opposing = comparison.doubt.metric
     if why == "opposed" and opposing:
-        metric = context.metric(opposing)
         if opposing == comparison.replaced:
-            return say("opposed_by_replaced", term=metric.term)
-        return say("opposed", metric=metric, movement=metric.movement(comparison.metrics[opposing]))
+            metric = context.metric(opposing)
+            return say("opposed_by_replaced", basis=metric.optional("judged_on") or metric.term)
+        return say("opposed", outcome=comparison.metrics[opposing].outcome)
     if why == "class_opposed":
         return say("class_opposed", label=comparison.doubt.label)
     if why == "default_cut":
@@ -94,43 +109,3 @@ def _cases_compared(context: Context, comparison: Comparison) -> Text:
     unscored = judgements.unscored_cases(result) if metric_named(result.primary).needs_scores else 0
     gaps = say("gaps", vanished=comparison.vanished, old_blank=comparison.old_blank, unscored=unscored)
     return joined(matching, gaps)
-
-
-def _what_changed(context: Context, comparison: Comparison) -> Text:
-    if comparison.trade:
-        return _trade(context, comparison.trade, comparison.paired)
-    if comparison.default_cut:
-        return EMPTY
-    fallen = judgements.other_headline_figures_that_fell(context.result, comparison)
-    return _phrases(context)(
-        "fixed_and_broken",
-        fixed=comparison.fixed,
-        broken=comparison.broken,
-        worse_classes=judgements.classes_that_got_worse(context.result, comparison),
-        worse_figures=Few(tuple(context.metric(metric_id).term for metric_id in fallen), 0),
-    )
-
-
-def _trade(context: Context, trade: Trade, is_paired: bool) -> Text:
-    say = _phrases(context)
-
-    def old_count(count: float) -> float:
-        """Without pairing it is scaled to this test, so its decimals mean nothing."""
-        return count if is_paired else round(count)
-
-    if trade.old_found or trade.old_false_alarms:
-        found = old_count(trade.old_found)
-        false_alarms = old_count(trade.old_false_alarms)
-        old = say("old_caught", found=found, positives=trade.positives, false_alarms=false_alarms, is_exact=is_paired)
-    else:
-        old = say("old_flagged_none", positives=trade.positives)
-    sentences = [old, say("new_catches", found=trade.found, false_alarms=trade.false_alarms)]
-    if trade.break_even is not None:
-        price = round(trade.break_even, 1 if trade.break_even >= 1 else 4)
-        sentences.append(say("break_even", false_alarms=price, finds_more=trade.found > trade.old_found))
-    if trade.cost is not None:
-        sentences.append(say("costs", old=trade.old_cost, new=trade.cost, is_exact=is_paired))
-    if trade.old_found_with_as_many_flags is not None:
-        flags = trade.found + trade.false_alarms
-        sentences.append(say("as_many_flags", flags=flags, old_found=round(trade.old_found_with_as_many_flags)))
-    return joined(*sentences)

@@ -1,36 +1,58 @@
 """Gathers the Summary."""
 
-from reportgen.core.result import Overall
-from reportgen.core.review import judgements
+from pathlib import PurePath
+
+from reportgen.core.review.conclusion import Conclusion, conclusion_of, findings_after, is_about_the_whole_release
 from reportgen.document import limits
 from reportgen.document.context import Context
-from reportgen.document.model.summary import HeadlineFigure, Masthead, Recommendation, Summary
+from reportgen.document.model.summary import HeadlineFigure, Masthead, Recommendation, Summary, WordedFinding
 from reportgen.document.model.text import EMPTY, Text, joined
-from reportgen.document.summary import findings, gates, outcome
+from reportgen.document.summary import findings, gates, outcome, pictures
+from reportgen.document.summary.conclusion import conclusion_box
+from reportgen.document.summary.tables.choice import most_useful_table
+from reportgen.document.summary.tables.figures import named_figures
 from reportgen.document.words.names import short
+from reportgen.settings import DECLARED
 
 
 def summarise(context: Context) -> Summary:
     result = context.result
+    conclusion = conclusion_of(result)
+    on_page_one, lesser = _findings(context, conclusion)
     return Summary(
         masthead=_masthead(context),
-        verdict=gates.verdict_box(context) if result.gates else None,
+        conclusion=conclusion_box(context, conclusion),
         recommendation=_recommendation(context),
-        lead=_lead(context),
-        outcome=outcome.release_outcome(context, result.comparison) if result.comparison else None,
-        figures=tuple(_headline_figure(context, metric_id) for metric_id in result.headline),
-        findings=tuple(findings.worded(context, finding) for finding in result.findings),
+        setting=pictures.setting(context),
+        pictures=None if context.is_for_experts else pictures.pictures(context),
+        remarks=_remarks(context, conclusion),
         criteria=tuple(gates.criterion(context, gate) for gate in result.gates),
+        named_figures=named_figures(context),
+        table=most_useful_table(context, conclusion),
+        findings=on_page_one,
+        lesser_findings=lesser,
+        figures=tuple(_headline_figure(context, metric_id) for metric_id in result.headline),
         notes=tuple(context.wording.note(note) for note in result.reading.notes),
     )
 
 
+def hint(context: Context) -> Text:
+    result = context.result
+    about = result.about
+    bare = [label for label in result.classes if context.names.is_bare(label)]
+    has_unit = about.unit != DECLARED["unit"].default
+    return context.phrases("plain_text")("hint", has_purpose=bool(about.purpose), has_unit=has_unit, bare=bare)
+
+
 def _title(context: Context) -> Text:
     about = context.result.about
+    file = context.result.reading.inputs[0].name
     if about.title:
         return short(about.title, limits.TITLE)
     if about.model:
         return joined(short(about.model, limits.MODEL_NAME), short(about.model_version or ""))
+    if file:
+        return short(PurePath(file.removesuffix(".gz")).stem, limits.FILE_NAME)
     return context.phrases("summary/overview")("untitled")
 
 
@@ -48,11 +70,11 @@ def _masthead(context: Context) -> Masthead:
             file=result.reading.inputs[0].name,
             left_out=result.reading.left_out,
         ),
-        say("question", classes=len(result.classes), threshold=result.threshold),
     )
     # A stored result can be edited, and its logo must not point outside the report.
     embedded_logo = logo if logo and logo.startswith("data:image/") else None
-    return Masthead(say("eyebrow"), _title(context), source, embedded_logo, say("logo"))
+    purpose = short(about.purpose or "", limits.PURPOSE)
+    return Masthead(say("eyebrow"), _title(context), purpose, source, embedded_logo, say("logo"))
 
 
 def _recommendation(context: Context) -> Recommendation | None:
@@ -60,59 +82,33 @@ def _recommendation(context: Context) -> Recommendation | None:
     return Recommendation(context.phrases("summary/overview")("recommendation"), markdown) if markdown else None
 
 
-def _lead(context: Context) -> Text:
-    """How the model did, in counts."""
+def _remarks(context: Context, conclusion: Conclusion) -> tuple[Text, ...]:
+    comparison = context.result.comparison
+    flags = EMPTY if conclusion.topic == "mistakes" or context.is_for_experts else pictures.about_flags(context)
+    release = EMPTY
+    if comparison and conclusion.topic != "release" and not comparison.same_input:
+        release = context.phrases("summary/overview")("aside", statement=outcome.release_outcome(context, comparison))
+    costs = EMPTY if comparison and comparison.trade else pictures.about_costs(context)
+    return tuple(filter(None, (joined(flags, costs), release, pictures.about_groups(context))))
+
+
+def _findings(context: Context, conclusion: Conclusion) -> tuple[tuple[WordedFinding, ...], tuple[WordedFinding, ...]]:
+    """Those for page one, and those for the pages after it. The comparison speaks for itself."""
     result = context.result
-    say = context.phrases("summary/overview")
-    opening = _lead_for_answers(context, result.overall) if result.overall else _lead_for_scores(context)
-    unanswered = result.overall.unanswered if result.overall else 0
-    return joined(opening, say("lead_caveats", unanswered=unanswered, cases=result.cases))
-
-
-def _lead_for_scores(context: Context) -> Text:
-    result = context.result
-    counts = result.counts[result.positive] if result.positive else None
-    return context.phrases("summary/overview")(
-        "scores_only",
-        total=counts and counts.actual + counts.others,
-        positives=counts and counts.actual,
-        share_in_order=result.metrics["roc_auc"].value,
-    )
-
-
-def _lead_for_answers(context: Context, overall: Overall) -> Text:
-    result = context.result
-    say = context.phrases("summary/overview")
-    if context.task.is_yes_or_no and result.positive:
-        return say("yes_or_no", total=overall.total, counts=result.counts[result.positive])
-    true_labels = overall.tp + overall.fn
-    if context.task.has_label_sets:
-        return say("label_sets", overall=overall, true_labels=true_labels)
-    if result.background:
-        return say("against_background", overall=overall, real=true_labels, named=overall.tp + overall.fp)
-    return say(
-        "one_of_many",
-        overall=overall,
-        classes=len(result.classes),
-        commonest=judgements.commonest_class(result),
-        is_tied=judgements.commonest_class_is_tied(result),
-        right_by_commonest=judgements.right_by_commonest_answer(result, overall),
+    rest = [one for one in result.findings if one is not conclusion.finding and not is_about_the_whole_release(one)]
+    bearing = findings_after(result, conclusion)
+    return (
+        tuple(findings.worded(context, finding) for finding in rest if finding in bearing),
+        tuple(findings.worded(context, finding) for finding in rest if finding not in bearing),
     )
 
 
 def _headline_figure(context: Context, metric_id: str) -> HeadlineFigure:
     estimate = context.result.metrics[metric_id]
     metric = context.metric(metric_id)
-    change = judgements.change_in(context.result, metric_id)
-    change_text = EMPTY
-    if change and change.value is not None:
-        verdict = outcome.change_badge(context, change).text
-        change_text = context.phrases("summary/overview")("change", size=metric.change(change.value), verdict=verdict)
     return HeadlineFigure(
-        question=metric.short_question,
         title=metric.title,
         value=metric.figure(estimate.value),
         likely_range=metric.likely_range(estimate),
         reason=context.wording.reason(estimate.why),
-        change=change_text,
     )

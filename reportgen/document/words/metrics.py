@@ -5,7 +5,8 @@ names from `metric_facts`, or `base` for the wording of the metric that it avera
 
 Required: `title`, `term` (in a sentence), `plain` (in everyday words), `question`, `answer`, `advice`, and either
 `formula`, or `numerator` and `denominator` with `counted`, the names of the two facts that they come to.
-Optional: `short_question`, `short_term`, `other_name`, `no_skill`, `tile_note`, `key`, `too_few_cases`, `cases_needed`.
+Optional: `short_term`, `other_name`, `no_skill`, `key`, `plain_for_positive` (which
+names the class), `judged_on` (how releases are compared on it, without its name).
 An average prefers its base's phrase under its own prefix, such as `macro_question`. It adds `meaning`, and may
 put a phrase `outcome` into its answer.
 """
@@ -15,6 +16,7 @@ from typing import Any
 from jinja2 import TemplateError
 
 from reportgen.core.metrics.catalogue import metric_named
+from reportgen.core.metrics.label_kinds import Share
 from reportgen.core.result import Change, Estimate, Evaluation, Gate
 from reportgen.document.model.blocks import Fraction
 from reportgen.document.model.text import EMPTY, Text, literal
@@ -85,18 +87,26 @@ class MetricWords:
         return self.say("plain")
 
     @property
-    def question(self) -> Text:
-        return self.say("question")
+    def plain_for_whole_test(self) -> Text:
+        return self.optional("plain_for_positive") or self.plain
 
     @property
-    def short_question(self) -> Text:
-        return self.optional("short_question") or self.question
+    def question(self) -> Text:
+        return self.say("question")
 
     def fraction(self) -> Fraction | None:
         if not self.has("counted"):
             return None
         above, below = (literal(numbers.count(self._fact(name))) for name in self.entry("counted"))
         return Fraction(self.say("numerator"), self.say("denominator"), above, below)
+
+    def n_of_n(self) -> Text:
+        """For a plain proportion of cases."""
+        fraction = self.fraction()
+        share = self._definition.base or self._definition
+        if not fraction or not isinstance(share, Share) or share.boost != 1:
+            return EMPTY
+        return self._say("n_of_n", part=fraction.numerator_count, whole=fraction.denominator_count)
 
     def figure(self, value: float | None, apart_from: float = 0.0) -> Text:
         return EMPTY if value is None else literal(numbers.figure(value, self.id, apart_from))

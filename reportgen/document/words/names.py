@@ -12,11 +12,14 @@ from reportgen.core.result import Evaluation
 from reportgen.document import limits
 from reportgen.document.model.text import CONTROL, EMPTY, Run, Text
 
+_CODE = re.compile(r"[-+]?\d+(\.\d+)?|true|false", re.IGNORECASE)
+_YES_OR_NO = ("yes", "no", "y", "n", "t", "f")
+
 
 class Few(Struct, frozen=True):
     """The first names of a list, and how many more there are."""
 
-    shown: tuple[Text, ...]
+    shown: tuple[str, ...]
     more: int
 
 
@@ -50,9 +53,10 @@ def short(text: str, most: int = limits.LABEL) -> Text:
     return _isolated(_shortened(text, most))
 
 
-def few_texts(texts: Sequence[str]) -> Few:
-    shown = tuple(short(text) for text in texts[: limits.NAMES_IN_A_SENTENCE])
-    return Few(shown, len(texts) - len(shown))
+def few(names: Sequence[str], total: int = 0) -> Few:
+    """`total` is for names that are only the start of a longer list."""
+    shown = tuple(names[: limits.NAMES_IN_A_SENTENCE])
+    return Few(shown, (total or len(names)) - len(shown))
 
 
 def plural(noun: str) -> str:
@@ -79,13 +83,18 @@ class Names:
         slices = self._result.slices
         return {column: _told_apart({value: value for value in groups}) for column, groups in slices.items()}
 
+    @property
+    def _answer_a_question(self) -> bool:
+        return len(self._result.classes) == 2 and self._result.reading.truth_name is not None
+
     def of_class(self, label: str) -> Text:
         return _isolated(self._classes.get(label) or _shortened(label))
 
+    def is_bare(self, label: str) -> bool:
+        """It says nothing by itself, so it cannot serve as a noun."""
+        if label in self._result.about.names:
+            return False
+        return bool(_CODE.fullmatch(label)) or (self._answer_a_question and label.lower() in _YES_OR_NO)
+
     def of_group(self, column: str, value: str) -> Text:
         return _isolated(self._groups[column].get(value) or _shortened(value))
-
-    def few_classes(self, labels: Sequence[str], total: int = 0) -> Few:
-        """`total` is for labels that are only the start of a longer list."""
-        shown = tuple(self.of_class(label) for label in labels[: limits.NAMES_IN_A_SENTENCE])
-        return Few(shown, (total or len(labels)) - len(shown))

@@ -36,6 +36,16 @@ def percent(share: float, decimals: int = 1, apart_from: float = 0.0) -> str:
     return _rounded(100 * share, decimals, (0, 100, 100 * apart_from)) + "%"
 
 
+def rough_percent(share: float, apart_from: float = 0.0) -> str:
+    """Whole, where that loses little."""
+    return percent(share, 0 if 0.095 <= share < 0.995 or share in (0, 1) else 1, apart_from)
+
+
+def out_of(share: float, whole: float, decimals: int = 0) -> str:
+    """So many of 100, or of any other whole."""
+    return _rounded(share * whole, decimals, (0, whole))
+
+
 def score(value: float, decimals: int = 3, apart_from: float = 0.0) -> str:
     return _rounded(value, decimals, (0, 1, -1, apart_from))
 
@@ -123,5 +133,6 @@ FILTERS = {
     "number": count,
     "p_value": p_value,
     "percent": percent,
+    "rough_percent": rough_percent,
     "signed": signed,
 }

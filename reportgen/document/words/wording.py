@@ -5,7 +5,7 @@ import jinja2
 from reportgen.core.result import Evaluation, Note, Weakness
 from reportgen.core.tasks.task import task_of
 from reportgen.document.model.text import EMPTY, Text, literal
-from reportgen.document.words.names import Names, few_texts, plural, short
+from reportgen.document.words.names import Names, few, plural, short
 from reportgen.document.words.phrasebook import Phrasebook
 
 
@@ -26,13 +26,15 @@ class Wording:
             "unit": result.about.unit,
             "units": result.about.units or plural(result.about.unit),
             "is_weighted": result.reading.weighted,
+            "is_expert": result.style.audience == "expert",
+            "truth_name": None if task_of(result).has_label_sets else result.reading.truth_name,
             "min_group": result.min_group,
             "positive_class": result.positive,
             "negative_class": _negative_class(result),
             "background_class": result.background,
             "names": self.names,
             "short": short,
-            "few_texts": few_texts,
+            "few": few,
         }
         self.common = self.phrasebook("words/say.html")
         self._shared |= {"say": self.common.module, "positive": self.common.entry("positive")}

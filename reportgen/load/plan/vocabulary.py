@@ -38,6 +38,7 @@ PROBABILITY_WORDS |= {"probabilidad", "probabilidade", "probabilite", "wahrschei
 CONFIDENCE_WORDS = {"confidence", "conf", "confianza", "confianca", "confiance", "konfidenz", "置信度"}
 LOGIT_WORDS = {"logit", "logits", "raw"}
 _OF_ANY_MODEL = {"model", "classifier", "clf", "llm", "ai", "ml", "top", "max", "1", "answer", "output", "softmax"}
+_VAGUE = {"outcome", "result", "response", "answer", "value", "column", "col", "id", "idx", "index", "test", "val", "v"}
 COUNT_NAMES = {"count", "counts", "cnt", "count star", "count 1", "freq", "frequency", "n", "cases"}
 LESSER_COUNT_NAMES = {"size", "total", "num", "len", "support", "0"}
 """Taken only in a table that holds nothing else, since they also name features."""
@@ -112,6 +113,11 @@ def is_plain(name: str) -> bool:
 def own_words(name: str) -> set[str]:
     """What a name says besides its role, such as whose it is: xgb in xgb_pred."""
     return set(words(name)) - _KNOWN_WORDS
+
+
+def says_what_it_holds(name: str) -> bool:
+    """churned and is_fraud do. y_test, label_id, outcome and column_1 do not."""
+    return not is_index(name) and any(word not in _VAGUE and not word.isdigit() for word in own_words(name))
 
 
 def is_english(name: str) -> bool:

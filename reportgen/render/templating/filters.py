@@ -1,5 +1,6 @@
 """The Jinja filters that layouts write text, colours and shapes with."""
 
+import base64
 import re
 from collections.abc import Sequence
 from itertools import groupby
@@ -59,6 +60,19 @@ def points(heights: Sequence[float], width: int, height: int) -> str:
     )
 
 
+def data_url(content: bytes, media_type: str) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+
+
+def svg_url(svg: str) -> str:
+    return data_url(svg.encode(), "image/svg+xml")
+
+
+def stamped(shape: str, places: range, columns: int) -> str:
+    """An SVG path that repeats a shape in these squares of a grid, which are ten units wide and run like words."""
+    return "".join(f"M{place % columns * 10} {place // columns * 10}{shape}" for place in places)
+
+
 FILTERS = {
     "block_quote": block_quote,
     "css_share": css_share,
@@ -67,5 +81,7 @@ FILTERS = {
     "plain": plain,
     "points": points,
     "prose": prose,
+    "stamped": stamped,
+    "svg_url": svg_url,
     "tint": colours.tint,
 }

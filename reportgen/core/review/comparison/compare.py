@@ -2,15 +2,20 @@
 
 from collections.abc import Collection
 
+from reportgen.core.data.ranking import Ranking
+from reportgen.core.measurement.curves import curve_of
+from reportgen.core.measurement.mistake_kinds import KINDS, counted, metrics_behind
 from reportgen.core.metrics.of_scores import ROC_AUC
-from reportgen.core.result import Comparison, Costs, Slices
+from reportgen.core.metrics.shares import PRECISION, RECALL
+from reportgen.core.result import Comparison, Costs, Curve, Evaluation, Mistakes, Slices
 from reportgen.core.review.comparison import differences
 from reportgen.core.review.comparison.deciding import Deciding
 from reportgen.core.review.comparison.outcome import outcome_of
 from reportgen.core.review.comparison.parts import PartChanges, class_changes, slice_changes
 from reportgen.core.review.comparison.sides import Sides
 from reportgen.core.review.comparison.trade import trade_of
-from reportgen.core.uncertainty.changes import SIGNIFICANT_AMONG_MANY, corrected
+from reportgen.core.review.headline import mistake_kinds
+from reportgen.core.uncertainty.changes import SIGNIFICANT_AMONG_MANY, corrected, fell
 from reportgen.settings import Settings
 
 
@@ -24,8 +29,9 @@ def compare(
 ) -> Comparison:
     """`gated` metrics also get their change by class and by slice."""
     class_metric = sides.metrics[deciding.metric].watched_in_classes if sides.have_answers else ROC_AUC.id
-    per_class = class_changes(sides, {class_metric, *gated})
-    by_slice = slice_changes(sides, slices, {deciding.metric, *gated})
+    per_class = _class_changes(sides, class_metric, gated)
+    of_mistakes = metrics_behind(mistake_kinds(sides.cases, sides.new))
+    by_slice = slice_changes(sides, slices, {deciding.metric, *gated, *of_mistakes})
     level = _level_among_many(sides, per_class, by_slice)
     outcome, doubt = outcome_of(sides, deciding, settings)
     same_input = differences.is_same_input(sides)
@@ -49,6 +55,8 @@ def compare(
         added=differences.added_classes(sides),
         removed=differences.removed_classes(sides),
         trade=None if goes_by_ranking or deciding.undercut else trade_of(sides, costs),
+        mistakes=_mistakes(sides),
+        old_curve=_old_curve(sides),
         only_in_old=differences.only_in_old(sides),
         missing=sides.baseline.missing,
         old_blank=sides.baseline.blank,
@@ -60,6 +68,39 @@ def compare(
         replaced=deciding.replaced,
         doubt=doubt,
     )
+
+
+def _class_changes(sides: Sides, class_metric: str, gated: Collection[str]) -> PartChanges:
+    """A class that fell also gets the changes that say how: in its misses, or in its false alarms."""
+    per_class = class_changes(sides, {class_metric, *gated})
+    fallen = [name for name, changes in per_class.items() if fell(changes, class_metric)]
+    if not fallen:
+        return per_class
+    how = class_changes(sides, {RECALL.id, PRECISION.id})
+    return per_class | {name: how.get(name, {}) | per_class[name] for name in fallen}
+
+
+def _mistakes(sides: Sides) -> dict[str, tuple[Mistakes, Mistakes]]:
+    """Only those whose shares can be compared, so that two results made for other questions are never set together."""
+    by_kind: dict[str, tuple[Mistakes, Mistakes]] = {}
+    for kind in mistake_kinds(sides.cases, sides.new):
+        new, old = (counted(kind, side, sides.question.positive) for side in (sides.new, sides.old.figures))
+        if new and old and KINDS[kind].metric in sides.changes:
+            by_kind[kind] = (new, old)
+    return by_kind
+
+
+def _old_curve(sides: Sides) -> Curve | None:
+    """For a yes-or-no question."""
+    change = sides.changes.get(ROC_AUC.id)
+    positive = sides.question.positive
+    if not sides.cases.task.is_yes_or_no or positive is None or change is None or change.value is None:
+        return None
+    old = sides.baseline.pair.old if sides.baseline.pair else sides.baseline.old
+    if isinstance(old, Evaluation):
+        return old.scores.curves.get(positive) if old.scores else None
+    is_for_positive = old.scores and old.scores.of == (old.classes.index(positive),)
+    return curve_of(Ranking.of(old.scored(), old.classes.index(positive))) if is_for_positive else None
 
 
 def _fixed_and_broken(sides: Sides) -> tuple[int, int] | tuple[None, None]:

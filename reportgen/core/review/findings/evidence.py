@@ -10,6 +10,7 @@ from reportgen.core.data.table import Table
 from reportgen.core.result import (
     Amount,
     Comparison,
+    Costs,
     Measured,
     Reading,
     ScoreAnalysis,
@@ -32,7 +33,11 @@ class FindingEvidence(Struct, frozen=True, dict=True):
     table: Table | None
     uncertainty: Uncertainty
     headline: list[str]
+    on_page_one: list[str]
+    """The metrics behind its pictures, and those that are pinned or gated. No finding there attacks any other."""
     primary: str
+    min_group: int
+    costs: Costs | None
     scores: ScoreAnalysis | None
     slices: Slices
     weak_groups: list[Weakness]

@@ -3,6 +3,7 @@
 from reportgen.core.metrics.of_scores import ECE, ROC_AUC
 from reportgen.core.metrics.shares import ACCURACY
 from reportgen.core.review.findings.evidence import MATERIAL_SHARE, Concern, FindingEvidence
+from reportgen.core.review.judgements import cheapest_fixed_answer
 
 IMBALANCED = 0.7
 """The commonest class's share of the cases. With many classes, less will do."""
@@ -31,12 +32,20 @@ def accuracy_paradox(evidence: FindingEvidence) -> Concern | None:
     is_imbalanced = commonest_share >= min(IMBALANCED, 0.2 + 1.5 / len(evidence.true_classes))
     if not is_imbalanced or 1 - accuracy < FEW_AVOIDED * (1 - commonest_share):
         return None
+    facts = {"commonest": _commonest(evidence)}
+    if ACCURACY.id not in evidence.on_page_one:
+        # Finding a rare class is often worth more mistakes in all, and page one shows both kinds.
+        return Concern("note", evidence.cases, facts)
     is_clearly_above = (evidence.figures.metrics[ACCURACY.id].low or 0) > commonest_share
-    return Concern("caution" if is_clearly_above else "serious", evidence.cases, {"commonest": _commonest(evidence)})
+    return Concern("caution" if is_clearly_above else "serious", evidence.cases, facts)
 
 
 def fixed_answer(evidence: FindingEvidence) -> Concern | None:
-    """Always giving the commonest answer would be right more often."""
+    """One answer for all would cost less or, where mistakes have no prices, be right more often."""
+    if costs := evidence.costs:
+        cheapest = cheapest_fixed_answer(costs)
+        is_dearer = costs.total > costs.always[cheapest] * (1 + ROUNDING) and len(evidence.true_classes) > 1
+        return Concern("serious", evidence.cases, {"commonest": cheapest, "by_cost": True}) if is_dearer else None
     figures = _accuracy_and_commonest_share(evidence)
     if figures is None or accuracy_paradox(evidence):
         return None
@@ -88,7 +97,9 @@ def miscalibrated(evidence: FindingEvidence) -> Concern | None:
     bins = evidence.scores.calibration
     gaps = [band.cases * abs((band.happened.value or 0) - band.said) for band in bins]
     worst = gaps.index(max(gaps))
-    return Concern("caution", bins[worst].cases, {"bin": worst})
+    # Correcting the scores would not help a model that is no better than one fixed answer.
+    is_useless = no_skill(evidence) or scores_reversed(evidence) or fixed_answer(evidence)
+    return Concern("note" if is_useless else "caution", bins[worst].cases, {"bin": worst})
 
 
 def _material_calibration_error(evidence: FindingEvidence) -> float:

@@ -3,7 +3,8 @@
 from reportgen.core.metrics.of_scores import ROC_AUC
 from reportgen.core.result import Comparison
 from reportgen.core.review.findings.evidence import Concern, FindingEvidence
-from reportgen.core.uncertainty.changes import Changes
+from reportgen.core.review.weaknesses import is_far_worse
+from reportgen.core.uncertainty.changes import fell
 
 MUCH_WORSE = 1.25
 
@@ -22,16 +23,12 @@ def regression(evidence: FindingEvidence) -> Concern | None:
     return Concern("serious", largest.affected, largest.facts | {"number": len(falls)})
 
 
-def _fell(changes: Changes, metric: str) -> bool:
-    return metric in changes and changes[metric].outcome == "worse"
-
-
 def _falls_in_groups(evidence: FindingEvidence, comparison: Comparison) -> list[Concern]:
     return [
         Concern("serious", evidence.slices[column][value].cases, {"kind": "slice", "column": column, "value": value})
         for column, groups in comparison.slices.items()
         for value, changes in groups.items()
-        if _fell(changes, evidence.primary)
+        if fell(changes, evidence.primary)
     ]
 
 
@@ -42,12 +39,12 @@ def _falls_in_classes(evidence: FindingEvidence, comparison: Comparison) -> list
     return [
         Concern("serious", counts[name].cases, {"kind": "class", "label": name})
         for name, changes in comparison.per_class.items()
-        if name in counts and _fell(changes, comparison.class_metric)
+        if name in counts and fell(changes, comparison.class_metric)
     ]
 
 
 def _fall_in_a_mixed_outcome(evidence: FindingEvidence, comparison: Comparison) -> Concern | None:
-    fallen = [metric for metric in (evidence.primary, ROC_AUC.id) if _fell(comparison.metrics, metric)]
+    fallen = [metric for metric in (evidence.primary, ROC_AUC.id) if fell(comparison.metrics, metric)]
     if comparison.outcome != "mixed" or not fallen:
         return None
     return Concern("caution", evidence.cases, {"kind": "mixed", "metric": fallen[0]})
@@ -57,6 +54,9 @@ def weak_slice(evidence: FindingEvidence) -> Concern | None:
     weaknesses = evidence.weak_groups + evidence.segments
     if not weaknesses:
         return None
+    far_worse = next(filter(is_far_worse, evidence.weak_groups), None)
+    if far_worse:
+        return Concern("serious", far_worse.among, {"segment": False, "number": len(weaknesses)})
     return Concern("caution", weaknesses[0].among, {"segment": _names_a_segment(evidence), "number": len(weaknesses)})
 
 

@@ -2,6 +2,8 @@
 
 import math
 
+from msgspec.structs import replace
+
 from reportgen.core.metrics.catalogue import metric_named
 from reportgen.core.metrics.of_scores import ROC_AUC
 from reportgen.core.review.findings.evidence import MATERIAL_SHARE, Concern, FindingEvidence
@@ -20,14 +22,15 @@ def same_baseline(evidence: FindingEvidence) -> Concern | None:
 def small_sample(evidence: FindingEvidence) -> Concern | None:
     if not evidence.task.has_label_sets and len(evidence.true_classes) == 1:
         return Concern("serious", evidence.cases, {"kind": "one_class", "only": evidence.true_classes[0]})
-    return _wide_interval(evidence) or _small_classes(evidence)
+    concern = _wide_interval(evidence) or _small_classes(evidence)
+    return replace(concern, severity="serious") if concern and evidence.cases < evidence.min_group else concern
 
 
 def _wide_interval(evidence: FindingEvidence) -> Concern | None:
     """A figure without a bound has no scale on which to call its interval wide."""
     estimates = evidence.figures.metrics
     widths = {}
-    for metric in evidence.headline:
+    for metric in evidence.on_page_one:
         low, high = estimates[metric].low, estimates[metric].high
         if low is not None and high is not None and math.isfinite(metric_named(metric).most):
             widths[metric] = high - low
@@ -83,4 +86,7 @@ def duplicate_ids(evidence: FindingEvidence) -> Concern | None:
 
 
 def assumed(evidence: FindingEvidence) -> Concern | None:
-    return Concern("caution", evidence.cases) if any(note.assumed for note in evidence.reading.notes) else None
+    assumptions = {note.id for note in evidence.reading.notes if note.assumed}
+    if "training_only" in assumptions:
+        return Concern("serious", evidence.cases, {"is_training_data": True})
+    return Concern("caution", evidence.cases) if assumptions else None

@@ -59,6 +59,7 @@ def _with_figures(gate: Gate, rule: Rule, worst_first: list[Covered]) -> Gate:
         gate,
         met=not failing,
         measured=measured,
+        estimate=worst.figure.value,
         low=worst.figure.low,
         high=worst.figure.high,
         within_noise=_is_within_noise(rule, worst_first, failing),

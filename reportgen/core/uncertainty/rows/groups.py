@@ -18,7 +18,7 @@ from reportgen.core.data.arithmetic import ratio
 from reportgen.core.data.cases import Cases, Coded
 from reportgen.core.data.table import wrong_rows
 from reportgen.core.data.tally import Bools, Codes, Floats, Mass, tally
-from reportgen.core.uncertainty.interface import Excess, GroupTests, MistakeKind
+from reportgen.core.uncertainty.interface import Excess, GroupMistake, GroupTests
 from reportgen.core.uncertainty.intervals import SEED
 
 
@@ -147,7 +147,7 @@ def _excesses(cases: Cases, strata: _Strata) -> Iterator[Excess]:
         yield _excess("mistake", np.ones(len(is_positive), bool), strata, expected, is_positive)
 
 
-def _excess(kind: MistakeKind, at_risk: Bools, strata: _Strata, expected: _Expected, is_positive: Bools) -> Excess:
+def _excess(kind: GroupMistake, at_risk: Bools, strata: _Strata, expected: _Expected, is_positive: Bools) -> Excess:
     """`at_risk` marks the strata in which a mistake is of this kind."""
 
     def summed(values: Floats) -> Floats:

@@ -1,0 +1,1 @@
+"""The tables of page one. A Context in, a Table out, or None where the input does not allow it."""

@@ -1,0 +1,26 @@
+"""Which table stands on page one, besides the criteria and the pinned figures."""
+
+from reportgen.core.review import judgements
+from reportgen.core.review.conclusion import Conclusion
+from reportgen.document.context import Context
+from reportgen.document.model.tables import Table
+from reportgen.document.summary.tables.answers import answers_table
+from reportgen.document.summary.tables.classes import classes_table
+from reportgen.document.summary.tables.groups import groups_table
+from reportgen.document.summary.tables.releases import releases_table
+
+
+def most_useful_table(context: Context, conclusion: Conclusion) -> Table | None:
+    """The one that bears out the conclusion. Failing that, and if there are no criteria, the first that can be had."""
+    result = context.result
+    if conclusion.finding and conclusion.finding.id == "weak_slice":
+        builders = [groups_table]
+    elif conclusion.topic == "release":
+        builders = [releases_table]
+    else:
+        builders = []
+    if not result.gates:
+        groups_first = context.task.is_yes_or_no or judgements.has_finding(result, "weak_slice")
+        of_parts = [groups_table, classes_table] if groups_first else [classes_table, groups_table]
+        builders += [releases_table, *of_parts, answers_table]
+    return next(filter(None, (build(context) for build in builders)), None)

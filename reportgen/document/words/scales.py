@@ -1,0 +1,55 @@
+"""A rate as so many of every 100, of every 1,000 or of all that were tested: the first that does not round it away."""
+
+from msgspec import Struct
+
+from reportgen.core.review.mistake_rates import Rate
+from reportgen.document.words import numbers
+
+WHOLES = (100, 1000)
+
+
+class Scaled(Struct, frozen=True, kw_only=True):
+    whole: float
+    is_all: bool
+    """The whole is all that were tested, so these are counts."""
+    wrong: float
+    right: float
+    low: str | None
+    high: str | None
+
+    @property
+    def marks(self) -> int:
+        if not self.is_all:
+            return int(self.whole)
+        return WHOLES[-1] if self.wrong and self.right else WHOLES[0]
+
+    @property
+    def crosses(self) -> int:
+        """At least one for any mistake, and never all for less than all."""
+        if not self.wrong or not self.right:
+            return self.marks if self.wrong else 0
+        return min(max(round(self.marks * self.wrong / self.whole), 1), self.marks - 1)
+
+
+def _least_to_show(rate: Rate) -> float:
+    """The rarer of right and wrong or, where one of them never happened, the reach of the range."""
+    return min(rate.share, 1 - rate.share) or (rate.high or 1) - (rate.low or 0)
+
+
+def _ends(rate: Rate, whole: float) -> tuple[str, str] | tuple[None, None]:
+    if rate.low is None or rate.high is None:
+        return None, None
+    decimals = 1 if numbers.out_of(rate.low, whole) == numbers.out_of(rate.high, whole) else 0
+    return numbers.out_of(rate.low, whole, decimals), numbers.out_of(rate.high, whole, decimals)
+
+
+def scaled(rate: Rate) -> Scaled:
+    whole = next((whole for whole in WHOLES if _least_to_show(rate) * whole >= 0.95), None)
+    if whole is None and rate.mistakes:
+        tested, wrong = rate.mistakes.among, rate.mistakes.wrong
+        low, high = _ends(rate, tested)
+        return Scaled(whole=tested, is_all=True, wrong=wrong, right=tested - wrong, low=low, high=high)
+    whole = whole or WHOLES[-1]
+    wrong = float(numbers.out_of(rate.share, whole).replace(",", ""))
+    low, high = _ends(rate, whole)
+    return Scaled(whole=whole, is_all=False, wrong=wrong, right=whole - wrong, low=low, high=high)
