@@ -12,7 +12,7 @@ from reportgen.charts.inputs import SERIES, Curves, Distribution, Line, Reliabil
 from reportgen.charts.marks import FILL, look
 from reportgen.charts.style import MUTED
 
-CURVES_HEIGHT = 2.6
+CURVES_HEIGHT = 2.5
 ROUND_TOPS = (0.002, 0.01, 0.02, 0.04, 0.1, 0.2, 0.4, 0.6, 0.8)
 
 
@@ -73,7 +73,7 @@ def trade_off(chart: TradeOff, accent: str) -> Figure:
 
 
 def reliability(chart: Reliability, accent: str) -> Figure:
-    figure, axes = canvas()
+    figure, axes = canvas(height=CURVES_HEIGHT)
     values, lows, highs = values_and_ends(chart.happened)
     axes.plot([0, 1], [0, 1], **look("guess", accent))
     axes.vlines(chart.stated, lows, highs, color=accent, linewidth=3, alpha=0.3)

@@ -136,6 +136,8 @@ class Group(Frozen, frozen=True):
     metrics: Metrics
     small: bool = False
     per_class: dict[str, Metrics] = {}
+    mistakes: dict[str, Mistakes] = {}
+    """By kind."""
 
 
 Slices = dict[str, dict[str, Group]]

@@ -33,10 +33,12 @@ ROOMS_ON_PAPER = (
 CHARACTERS_A_PARAGRAPH_BREAK = 60
 
 # Page one
-CLASSES_ON_PAGE_ONE = 7
+CLASSES_ON_PAGE_ONE = 8
 GROUPS_ON_PAGE_ONE = 7
-RANK_BANDS = (0.1, 0.5, 1.0)
-"""Where no few classes hold most of the mistakes, all are shown in bands that end at these shares of their number."""
+WEAKEST_BAND = 0.1
+"""Where no few classes hold most of the mistakes, all are shown in three bands. The first has this share of them."""
+TELLING_FIXED_ANSWER = 0.3
+"""The share that the commonest class must have for "always answering it" to be a comparison worth making."""
 
 # Users' text, in characters
 LABEL = 44
@@ -73,7 +75,7 @@ CONFUSIONS = 5
 CONFUSIONS_WITHOUT_GRID = 10
 
 # Curves
-CHART_WINDOWS = (0.05, 0.1, 0.2, 0.5)
+CHART_WINDOWS = (0.05, 0.1, 0.2, 0.3)
 """The sides of the squares that a chart may zoom in on."""
 
 # Groups, changes and examples

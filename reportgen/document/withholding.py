@@ -39,7 +39,7 @@ def _facts(result: Evaluation, finding_id: str) -> dict[str, Any]:
 
 def _without_weaknesses(result: Evaluation) -> Evaluation:
     """Keeps the weak groups or segment that page one names."""
-    named = named_weaknesses(result)
+    named = [weakness for peers in named_weaknesses(result) for weakness in peers]
     return replace(
         result,
         examples=[],

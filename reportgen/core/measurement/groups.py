@@ -4,13 +4,16 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
+from reportgen.core.data.arithmetic import amount
 from reportgen.core.data.cases import Cases, Coded
 from reportgen.core.data.table import Table
 from reportgen.core.measurement.measure import merged
-from reportgen.core.metrics.catalogue import metrics_only_in_groups
+from reportgen.core.measurement.mistake_kinds import KINDS
+from reportgen.core.metrics.catalogue import metric_named, metrics_only_in_groups
 from reportgen.core.metrics.definition import Metric
+from reportgen.core.metrics.label_kinds import Share
 from reportgen.core.metrics.score_kinds import OfRanking
-from reportgen.core.result import Folds, Group, Spread
+from reportgen.core.result import Folds, Group, Mistakes, Spread
 from reportgen.core.uncertainty.choice import uncertainty_of
 from reportgen.core.uncertainty.interface import GROUP_EFFORT, Estimates
 
@@ -34,16 +37,29 @@ def groups(
 ) -> dict[str, Group]:
     measured = {}
     for value, members in cases.by(column):
-        estimates = _estimates(members, metrics, by_class)
+        table = Table.of(members)
+        estimates = _estimates(members, table, metrics, by_class)
         size = members.mass.cases
-        measured[value] = Group(size, estimates.metrics, size < min_group, estimates.per_class if by_class else {})
+        per_class = estimates.per_class if by_class else {}
+        measured[value] = Group(size, estimates.metrics, size < min_group, per_class, _mistakes(table) if table else {})
     return measured
 
 
-def _estimates(cases: Cases, metrics: Sequence[Metric], by_class: bool) -> Estimates:
+def _mistakes(table: Table) -> dict[str, Mistakes]:
+    cases = table.cases
+    totals = table.totals.only(cases.positive or 0)
+    by_kind: dict[str, Mistakes] = {}
+    for kind in cases.task.group_mistakes:
+        share = metric_named(KINDS[kind].metric)
+        assert isinstance(share, Share)
+        right, wrong = (part.item() for part in share.parts(totals))
+        by_kind[kind] = Mistakes(amount(wrong), amount(right + wrong))
+    return by_kind
+
+
+def _estimates(cases: Cases, table: Table | None, metrics: Sequence[Metric], by_class: bool) -> Estimates:
     uncertainty = uncertainty_of(cases)
     of_scores = uncertainty.score_estimates(metrics)
-    table = Table.of(cases)
     if table is None:
         return of_scores
     return merged(uncertainty.label_estimates(table, metrics, by_class, GROUP_EFFORT), of_scores)

@@ -10,13 +10,14 @@ from reportgen.core.review.weaknesses import is_far_worse
 
 Topic = Literal["finding", "criteria", "release", "mistakes"]
 Tone = Literal["serious", "caution", "neutral", "good"]
-Question = Literal["no_target", "no_baseline", "no_groups", "groups_untested", "no_cut"]
+Question = Literal["no_purpose", "no_target", "no_baseline", "no_groups", "groups_untested", "no_cut"]
 
 OF_THE_TEST = ("assumed", "rows_set_aside", "small_sample", "same_baseline")
 """Where one of these is serious, the test cannot be trusted."""
 NO_USE = ("scores_reversed", "fixed_answer", "accuracy_paradox", "no_skill")
 """Four ways to say that the model does no better than an answer that needs no model."""
 AFTER_THE_CRITERIA = (*NO_USE, "regression", "weak_slice")
+MOST_PEERS = 3
 
 
 class Conclusion(Struct, frozen=True):
@@ -59,10 +60,9 @@ def _has_a_price(result: Evaluation) -> bool:
 
 
 def _tone_of_release(result: Evaluation, comparison: Comparison) -> Tone:
-    standing = release_standing(result, comparison)
-    if _needs_care(result) or standing not in ("better", "unclear"):
-        return "caution"
-    return "good" if standing == "better" else "neutral"
+    """Never good: without a target, better than the last release need not be good enough."""
+    is_plain = release_standing(result, comparison) in ("better", "unclear")
+    return "neutral" if is_plain and not _needs_care(result) else "caution"
 
 
 def release_standing(result: Evaluation, comparison: Comparison) -> str:
@@ -72,8 +72,19 @@ def release_standing(result: Evaluation, comparison: Comparison) -> str:
     return "trade" if standing in ("better", "unclear") and is_worse_in_one_way else standing
 
 
+def clearly_weakest(result: Evaluation) -> mistake_rates.Rate | None:
+    """The class to name in a conclusion: one that it mostly misses, or that is clearly behind the others."""
+    label = judgements.weakest_class(result)
+    if label is None or len(result.measured().true_classes) < 2:
+        return None
+    has_other_focus = result.minority or result.background or result.positive
+    rate = None if has_other_focus else mistake_rates.class_rate(result, label)
+    return rate if rate and (rate.is_mostly_wrong or judgements.has_finding(result, "weak_class")) else None
+
+
 def open_questions(result: Evaluation) -> list[Question]:
     is_open: dict[Question, object] = {
+        "no_purpose": not (result.about.purpose or result.about.texts.get("intended_use")),
         "no_target": not result.gates,
         "no_cut": not result.overall or result.default_cut,
         "no_baseline": not result.comparison,
@@ -90,14 +101,26 @@ def findings_after(result: Evaluation, conclusion: Conclusion) -> list[Finding]:
         said.update(NO_USE)
     if judgements.has_finding(result, "no_skill") and judgements.only_answer(result) is not None:
         said.add("never_predicted")
-    if conclusion.topic == "mistakes" and any(rate.kind == "class" for rate in mistake_rates.pictured(result)):
+    if conclusion.topic == "mistakes" and clearly_weakest(result) is not None:
         said.add("weak_class")
     return [finding for finding in result.findings if finding.severity != "note" and finding.id not in said]
 
 
-def named_weaknesses(result: Evaluation) -> list[Weakness]:
-    """The gravest and, as groups often get opposite mistakes, the gravest of the other kind."""
+def named_weaknesses(result: Evaluation) -> list[list[Weakness]]:
+    """The gravest and, as groups often get opposite mistakes, the gravest of the other kind. Each heads its peers."""
     names_a_segment = any(finding.facts.get("segment") for finding in result.findings if finding.id == "weak_slice")
     groups = sorted(result.weak_groups, key=lambda group: not is_far_worse(group))
-    named = result.segments[:1] if names_a_segment else groups[:1]
-    return named + [group for group in groups if group.kind != named[0].kind][:1]
+    if not (names_a_segment or groups):
+        return []
+    first = result.segments[:1] if names_a_segment else _with_its_peers(groups)
+    opposite = _with_its_peers([group for group in groups if group.kind != first[0].kind])
+    return [first, opposite] if opposite else [first]
+
+
+def _with_its_peers(groups: list[Weakness]) -> list[Weakness]:
+    """The first, and a few more of its column that get as much of the same mistake."""
+
+    def likeness(group: Weakness) -> tuple[object, ...]:
+        return group.kind, list(group.conditions), is_far_worse(group)
+
+    return [group for group in groups if likeness(group) == likeness(groups[0])][:MOST_PEERS]

@@ -79,25 +79,18 @@ def kinds_of(result: Evaluation) -> tuple[MistakeKind, ...]:
 
 
 def kinds_in_groups(result: Evaluation) -> tuple[MistakeKind, ...]:
-    """Those that the groups were tested on."""
-    task = task_of(result)
-    if not result.overall:
-        return ("misordered",)
-    if task.is_yes_or_no:
-        return kinds_of(result)
-    return ("imperfect",) if task.has_label_sets else ("wrong",)
+    return task_of(result).group_mistakes if result.overall else ("misordered",)
 
 
 def rates(result: Evaluation) -> list[Rate]:
     figures = answers_of(result)
     labels = {"miss": result.positive, "foreground": result.background}
-    found = (
-        rate_of(
-            kind, figures.metrics.get(KINDS[kind].metric), counted(kind, figures, result.positive), labels.get(kind)
-        )
-        for kind in kinds_of(result)
-    )
-    return [rate for rate in found if rate]
+
+    def rate(kind: MistakeKind) -> Rate | None:
+        right = figures.metrics.get(KINDS[kind].metric)
+        return rate_of(kind, right, counted(kind, figures, result.positive), labels.get(kind))
+
+    return list(filter(None, map(rate, kinds_of(result))))
 
 
 def class_rate(result: Evaluation, label: str) -> Rate | None:

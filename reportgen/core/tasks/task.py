@@ -42,6 +42,8 @@ class Task:
     """As the result JSON gives it."""
     matrix: Literal["boxes", "grid", "label_boxes"]
     families: tuple[Family, ...]
+    group_mistakes: tuple[MistakeKind, ...] = ("wrong",)
+    """Those that groups are tested on."""
     skill_metric: str = "kappa"
     """The metric of predictions that is held against chance."""
     is_yes_or_no: bool = False
@@ -108,12 +110,19 @@ class _MultiLabel(Task):
         return ("micro_recall", "micro_precision", "macro_f1", "subset_accuracy")
 
 
-BINARY: Task = _Binary(name="binary", matrix="boxes", families=("any", "one_label"), is_yes_or_no=True)
+BINARY: Task = _Binary(
+    name="binary",
+    matrix="boxes",
+    families=("any", "one_label"),
+    group_mistakes=("miss", "false_alarm"),
+    is_yes_or_no=True,
+)
 MULTICLASS = Task(name="multiclass", matrix="grid", families=("any", "one_label", "many_classes"))
 MULTILABEL: Task = _MultiLabel(
     name="multilabel",
     matrix="label_boxes",
     families=("any", "label_sets"),
+    group_mistakes=("imperfect",),
     skill_metric="micro_f1",
     has_label_sets=True,
 )

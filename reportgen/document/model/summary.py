@@ -89,6 +89,7 @@ class Criterion(Struct, frozen=True, kw_only=True):
 
     rule: Text
     is_met: bool
+    is_close: bool
     measure: Text
     required: Text
     estimate: Text

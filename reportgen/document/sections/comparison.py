@@ -67,6 +67,8 @@ def _introduction(context: Context, comparison: Comparison) -> Text:
         ]
     else:
         sentences.append(say("unpaired", comparison=comparison))
+    if comparison.trade and comparison.trade.old_found_with_as_many_flags is not None:
+        sentences.append(say("as_many_flags", trade=comparison.trade))
     sentences.append(
         say("differences", is_restated=comparison.restated, added=comparison.added, removed=comparison.removed)
     )

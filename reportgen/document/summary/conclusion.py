@@ -2,13 +2,14 @@
 
 from reportgen.core.measurement.mistake_kinds import metrics_behind
 from reportgen.core.review import judgements, mistake_rates
-from reportgen.core.review.conclusion import Conclusion, open_questions
+from reportgen.core.review.conclusion import Conclusion, clearly_weakest, open_questions
+from reportgen.document import limits
 from reportgen.document.context import Context
 from reportgen.document.model.summary import ConclusionBox, Link, Statement
 from reportgen.document.model.text import EMPTY, Text, joined
 from reportgen.document.summary import findings, gates, outcome, pictures
 from reportgen.document.words.phrasebook import Phrasebook
-from reportgen.document.words.scales import scaled
+from reportgen.document.words.scales import scaled_alike
 
 
 def _phrases(context: Context) -> Phrasebook:
@@ -21,6 +22,7 @@ def conclusion_box(context: Context, conclusion: Conclusion) -> ConclusionBox:
     statement, link = _statement(context, conclusion)
     passes_even_so = result.verdict == "pass" and conclusion.topic != "criteria"
     fails_too = result.verdict == "fail" and conclusion.topic != "criteria"
+    facts = {"threshold": mistake_rates.threshold_in_use(result), "has_codes": bool(context.names.bare())}
     return ConclusionBox(
         tone=conclusion.tone,
         label=say.pick("labels", conclusion.tone),
@@ -28,7 +30,7 @@ def conclusion_box(context: Context, conclusion: Conclusion) -> ConclusionBox:
         reason=joined(statement.reason, say("criteria_too", passes=passes_even_so, fails=fails_too)),
         link=link,
         open_title=say("open_title"),
-        still_open=tuple(say(question) for question in open_questions(result)),
+        still_open=tuple(say.choosing_facts(question, facts.get) for question in open_questions(result)),
     )
 
 
@@ -49,7 +51,7 @@ def _how_often_wrong(context: Context) -> Text:
     result = context.result
     say = _phrases(context)
     rates = mistake_rates.pictured(result)
-    scales = {rate.kind: scaled(rate) for rate in rates}
+    scales = {rate.kind: scale for rate, scale in zip(rates, scaled_alike(rates), strict=True)}
     if not rates:
         return say("nothing_to_count")
     if not mistake_rates.answers_of(result).overall:
@@ -62,7 +64,7 @@ def _how_often_wrong(context: Context) -> Text:
         "one_of_many",
         scales=scales,
         label=rates[-1].label,
-        is_mostly_wrong=rates[-1].is_mostly_wrong,
+        weakest=clearly_weakest(result),
         mostly_missed=judgements.classes_mostly_missed(result),
         classes=len(result.measured().true_classes),
     )
@@ -88,7 +90,10 @@ def _for_comparison(context: Context) -> Text:
     if context.task.is_yes_or_no or not overall:
         return pictures.about_flags(context)
     if context.task.has_label_sets:
-        return say("imperfect", overall=overall)
-    commonest = judgements.commonest_class(result)
+        return say("imperfect", overall=overall, weakest=clearly_weakest(result))
     fixed = mistake_rates.of_the_commonest_answer(result, overall)
-    return say("fixed_answer", commonest=commonest, scale=scaled(fixed)) if fixed.share else EMPTY
+    if 0 < fixed.share <= 1 - limits.TELLING_FIXED_ANSWER:
+        *_, scale = scaled_alike([*mistake_rates.pictured(result), fixed])
+        return say("fixed_answer", commonest=judgements.commonest_class(result), scale=scale)
+    confusion = max(judgements.confusions(result), key=lambda confusion: confusion.cases, default=None)
+    return say("commonest_confusion", confusion=confusion) if confusion else EMPTY

@@ -16,14 +16,16 @@ def beside_fixed_answer(context: Context, facts: Facts) -> Facts:
     return {
         "overall": result.overall,
         "fixed_wrong": mistake_rates.of_the_commonest_answer(result, result.overall).mistakes,
-        "cost": result.costs and result.costs.total,
+        "costs": result.costs,
         "fixed_cost": result.costs and result.costs.always.get(facts["commonest"]),
         "is_only_answer": judgements.only_answer(result) == facts["commonest"],
     }
 
 
 def counts_of_answers(context: Context, facts: Facts) -> Facts:
-    return {"overall": context.result.overall, "only_answer": judgements.only_answer(context.result)}
+    result = context.result
+    counts = result.counts.get(result.positive or "") if context.task.is_yes_or_no else None
+    return {"overall": result.overall, "counts": counts, "only_answer": judgements.only_answer(result)}
 
 
 def miscalibrated(context: Context, facts: Facts) -> Facts:
@@ -66,8 +68,8 @@ def weak_slice(context: Context, facts: Facts) -> Facts:
     named = named_weaknesses(context.result)
     wording = context.wording
     return {
-        "named": [(weak, wording.conditions(weak), wording.weakness(weak)) for weak in named],
-        "others": facts["number"] - len(named),
+        "named": [(peers, wording.conditions(peers[0]), wording.weakness(peers[0])) for peers in named],
+        "others": facts["number"] - sum(map(len, named)),
     }
 
 

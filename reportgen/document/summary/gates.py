@@ -62,6 +62,11 @@ def _estimate(context: Context, gate: Gate) -> Text:
 
 
 def _required(context: Context, gate: Gate) -> Text:
+    kind = {"range_end": _shape(gate).range_end, "is_floor": gate.operator.startswith(">")}
+    return context.phrases("summary/gates")("for_whole_range", required=_bound(context, gate), **kind)
+
+
+def _bound(context: Context, gate: Gate) -> Text:
     say = context.phrases("summary/gates")
     shape = _shape(gate)
     relation = say.pick("relations", gate.operator)
@@ -98,7 +103,6 @@ def criterion(context: Context, gate: Gate) -> Criterion:
         place=_worst_place(context, gate),
         shape=_shape(gate),
         measured=_figure(context, gate, gate.measured),
-        is_met=gate.met,
         falling_short=len(gate.failing) if len(gate.failing) > 1 else 0,
         not_judged=gate.not_judged,
         within_noise=gate.within_noise,
@@ -106,6 +110,7 @@ def criterion(context: Context, gate: Gate) -> Criterion:
     return Criterion(
         rule=as_text(gate.rule),
         is_met=gate.met,
+        is_close=gate.within_noise,
         measure=_measure(context, gate).capitalized,
         required=_required(context, gate),
         estimate=_estimate(context, gate),
@@ -135,9 +140,11 @@ def verdict(context: Context) -> Statement:
     say = context.phrases("summary/gates")
     failed = [gate for gate in gates if not gate.met]
     if failed:
-        standing = _standing(context, failed[0])
+        first = failed[0]
+        span = EMPTY if _shape(first).range_end else _likely_range(context, first)
         call = say("fails", failed=len(failed), total=len(gates))
-        return Statement(call, say("first_failure", standing=standing, is_close=failed[0].within_noise))
+        reason = say("first_failure", standing=_standing(context, first), is_close=first.within_noise, span=span)
+        return Statement(call, reason)
     close = [gate for gate in gates if gate.within_noise]
     closest = _standing(context, close[0]) if close else EMPTY
     return Statement(say("passes", total=len(gates)), say("close_passes", close=len(close), first=closest))
@@ -151,7 +158,11 @@ def criteria_table(context: Context, criteria: Iterable[Criterion]) -> Table:
     say = context.phrases("summary/gates")
 
     def row(criterion: Criterion) -> Row:
-        badge = Badge("better", say("met")) if criterion.is_met else Badge("worse", say("not_met"))
+        badge = Badge("better", say("met"))
+        if not criterion.is_met:
+            badge = Badge("worse", say("not_met"))
+        elif criterion.is_close:
+            badge = Badge("caution", say("narrowly_met"))
         figures = (criterion.required, criterion.estimate, criterion.likely_range)
         return Row((Words(criterion.measure, criterion.remarks), *map(Words, figures), Words(EMPTY, badges=(badge,))))
 

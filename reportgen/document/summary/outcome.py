@@ -25,7 +25,8 @@ def release_outcome(context: Context, comparison: Comparison) -> Statement:
     if standing == "trade" and trade and trade.break_even is not None:
         differences = _differences(trade, comparison.paired)
         price = say("price", ratio=trade.break_even, finds_more=trade.found > trade.old_found)
-        return Statement(say("trade", **differences), joined(price, _costs(context, comparison), caveats))
+        reason = joined(say("old_flags", trade=trade), _costs(context, comparison) or price, caveats)
+        return Statement(say("trade", **differences), reason)
     if standing == "trade":
         standing = "mixed" if comparison.outcome == "better" else "worse_in_one_way"
     reason = joined(_what_moved(context, comparison), _costs(context, comparison), _how_surely(context, comparison))
@@ -55,14 +56,15 @@ def _what_moved(context: Context, comparison: Comparison) -> Text:
     changes = [one for one in mistake_rates.rate_changes(context.result, comparison) if one.change.value is not None]
     if comparison.fixed is not None and context.task.picks_one_of_many and not comparison.default_cut:
         return say("fixed_and_broken", fixed=comparison.fixed, broken=comparison.broken)
-    return say("rates_moved", changes=changes[:2])
+    clear = [one for one in changes if one.change.outcome != "unclear"]
+    return say("rates_moved", changes=(clear or changes)[:2])
 
 
 def _costs(context: Context, comparison: Comparison) -> Text:
     trade = comparison.trade
     if trade is None or trade.cost is None:
         return EMPTY
-    return _phrases(context)("costs", old=trade.old_cost, new=trade.cost, is_exact=comparison.paired)
+    return _phrases(context)("costs", prices=context.result.costs, trade=trade, is_exact=comparison.paired)
 
 
 def _how_surely(context: Context, comparison: Comparison) -> Text:

@@ -37,9 +37,8 @@ def summarise(context: Context) -> Summary:
 
 
 def hint(context: Context) -> Text:
-    result = context.result
-    about = result.about
-    bare = [label for label in result.classes if context.names.is_bare(label)]
+    about = context.result.about
+    bare = context.names.bare()
     has_unit = about.unit != DECLARED["unit"].default
     return context.phrases("plain_text")("hint", has_purpose=bool(about.purpose), has_unit=has_unit, bare=bare)
 

@@ -6,7 +6,7 @@ from reportgen.document.context import Context
 from reportgen.document.model.summary import Picture, Pictures
 from reportgen.document.model.text import EMPTY, Text, joined
 from reportgen.document.words.phrasebook import Phrasebook
-from reportgen.document.words.scales import scaled
+from reportgen.document.words.scales import Scaled, scaled_alike
 
 
 def _phrases(context: Context) -> Phrasebook:
@@ -14,13 +14,13 @@ def _phrases(context: Context) -> Phrasebook:
 
 
 def pictures(context: Context) -> Pictures | None:
-    drawn = tuple(_picture(context, rate) for rate in mistake_rates.pictured(context.result))
+    rates = mistake_rates.pictured(context.result)
+    drawn = tuple(_picture(context, rate, scale) for rate, scale in zip(rates, scaled_alike(rates), strict=True))
     return Pictures(drawn) if drawn else None
 
 
-def _picture(context: Context, rate: Rate) -> Picture:
+def _picture(context: Context, rate: Rate, scale: Scaled) -> Picture:
     say = _phrases(context)
-    scale = scaled(rate)
     counts = context.result.counts.get(context.result.positive or "")
     has_unanswered = bool(counts and counts.others_unanswered)
     lines = {

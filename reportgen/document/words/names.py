@@ -96,5 +96,8 @@ class Names:
             return False
         return bool(_CODE.fullmatch(label)) or (self._answer_a_question and label.lower() in _YES_OR_NO)
 
+    def bare(self) -> list[str]:
+        return list(filter(self.is_bare, self._result.classes))
+
     def of_group(self, column: str, value: str) -> Text:
         return _isolated(self._groups[column].get(value) or _shortened(value))

@@ -1,5 +1,7 @@
 """A rate as so many of every 100, of every 1,000 or of all that were tested: the first that does not round it away."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from reportgen.core.review.mistake_rates import Rate
@@ -43,8 +45,17 @@ def _ends(rate: Rate, whole: float) -> tuple[str, str] | tuple[None, None]:
     return numbers.out_of(rate.low, whole, decimals), numbers.out_of(rate.high, whole, decimals)
 
 
-def scaled(rate: Rate) -> Scaled:
-    whole = next((whole for whole in WHOLES if _least_to_show(rate) * whole >= 0.95), None)
+def _whole_for(rate: Rate) -> int | None:
+    return next((whole for whole in WHOLES if _least_to_show(rate) * whole >= 0.95), None)
+
+
+def scaled_alike(rates: Sequence[Rate]) -> list[Scaled]:
+    """Beside 4 of 100, 8 of 1,000 looks like more. So rates that stand together share a whole."""
+    shared = max(filter(None, map(_whole_for, rates)), default=None)
+    return [_scaled(rate, _whole_for(rate) and shared) for rate in rates]
+
+
+def _scaled(rate: Rate, whole: int | None) -> Scaled:
     if whole is None and rate.mistakes:
         tested, wrong = rate.mistakes.among, rate.mistakes.wrong
         low, high = _ends(rate, tested)

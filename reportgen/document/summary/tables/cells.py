@@ -4,6 +4,7 @@ from itertools import compress
 
 from msgspec.structs import replace
 
+from reportgen.core.result import Mistakes
 from reportgen.core.review.mistake_rates import Rate
 from reportgen.document import parts
 from reportgen.document.context import Context
@@ -25,6 +26,11 @@ def share_cells(context: Context, rate: Rate | None) -> tuple[Cell, ...]:
         likely_range = context.wording.common("span", low=low, high=high)
     share = Number(literal(numbers.rough_percent(rate.share)))
     return share, Number(EMPTY, likely_range), Fill(rate.share, is_of_mistakes=True)
+
+
+def count_and_share(context: Context, mistakes: Mistakes | None, share: float, apart_from: float = 0.0) -> Number:
+    percent = numbers.rough_percent(share, apart_from)
+    return Number(context.phrases("summary/tables")("count_and_share", mistakes=mistakes, share=percent))
 
 
 def without_empty_columns(table: Table) -> Table:

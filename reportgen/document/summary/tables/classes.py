@@ -29,8 +29,8 @@ def classes_table(context: Context) -> Table | None:
         *say.columns("other_side", kind=kind),
         *share_columns(context, say.pick("headings", "share_not_found")),
     )
-    wrong = sum(map(_mistakes(result).__getitem__, ranked))
-    return without_empty_columns(Table(say("classes_title", wrong=wrong), columns, tuple(rows), "summary"))
+    title = say("classes_title", overall=result.overall)
+    return without_empty_columns(Table(title, columns, tuple(rows), "summary"))
 
 
 def _mistakes(result: Evaluation) -> dict[str, float]:
@@ -67,9 +67,12 @@ def _named_rows(context: Context, ranked: list[str], named: list[str]) -> list[R
 
 def _band_rows(context: Context, ranked: list[str]) -> list[Row]:
     say = context.phrases("summary/tables")
-    ends = [math.ceil(share * len(ranked)) for share in limits.RANK_BANDS]
-    bands = [ranked[start:end] for start, end in zip([0, *ends], ends, strict=False)]
-    return [_row(context, say("band", place=place, number=len(band)), band) for place, band in enumerate(bands)]
+    # The conclusion counts the classes that are mostly missed, so they make a band of their own.
+    mostly_missed = judgements.classes_mostly_missed(context.result)
+    first = mostly_missed if 1 < mostly_missed < len(ranked) - 1 else math.ceil(limits.WEAKEST_BAND * len(ranked))
+    middle = (first + len(ranked)) // 2
+    bands = (ranked[:first], ranked[first:middle], ranked[middle:])
+    return [_row(context, say("band", place=place, labels=band), band) for place, band in enumerate(bands)]
 
 
 def _row(context: Context, name: Text, labels: list[str]) -> Row:
