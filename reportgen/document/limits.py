@@ -39,6 +39,8 @@ WEAKEST_BAND = 0.1
 """Where no few classes hold most of the mistakes, all are shown in three bands. The first has this share of them."""
 TELLING_FIXED_ANSWER = 0.3
 """The share that the commonest class must have for "always answering it" to be a comparison worth making."""
+TELLING_CONFUSION = 0.2
+"""The share of all mistakes from which one confusion is named in the conclusion."""
 
 # Users' text, in characters
 LABEL = 44

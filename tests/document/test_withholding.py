@@ -54,7 +54,9 @@ def test_a_document_carries_only_the_cells_that_it_shows(is_rendered_later):
         report = reportgen.open_result(report.save("whole.json")[0], sections="matrix")
     report.save("r.pdf", "r.html", "r.json")
     named_on_page_one = cells(pdf_pages("r.pdf")[0])
-    assert len(named_on_page_one) == 1 and cells(carried("r.pdf")) == cells(carried("r.html")) == named_on_page_one
+    assert (
+        named_on_page_one == set(SHOPS[:2]) and cells(carried("r.pdf")) == cells(carried("r.html")) == named_on_page_one
+    )
     assert list(pypdf.PdfReader("r.pdf").attachments) == ["result.json"] and "Ship it." in pdf_pages("r.pdf")[0]
     assert {"person-0", "private-0", "private-owner", "site-0", *SHOPS} <= cells(Path("r.json").read_text())
 

@@ -33,14 +33,14 @@ def test_sentences_state_the_counts_and_stay_grammatical(four):
     }
     for metric, expected in stated.items():
         if (value := report.metrics[metric].value) is not None:
-            sentence = re.sub("“.”", "", str(context.metric(metric).say("answer"))).replace(",", "")
+            sentence = re.sub(r"class \d", "", str(context.metric(metric).say("answer"))).replace(",", "")
             assert tuple(map(int, re.findall(r"\d+", sentence))) == expected, sentence
             fraction = context.metric(metric).fraction()
             above, below = (
                 int(str(count).replace(",", "")) for count in (fraction.numerator_count, fraction.denominator_count)
             )
             assert above / below == pytest.approx(value)
-    text = re.sub("“.” ", "", words(report))
+    text = re.sub(r"class \d", "", words(report))
     assert not re.search(
         r"(?<![\d,.])1 (patients|were|misses|false alarms|times)\b|\b(0|2|17) (patient|was|miss|false alarm)\b(?! rate)",
         text,
@@ -71,7 +71,7 @@ def test_every_metric_and_finding_has_its_template():
     ("unit", "plural"), [("entry", "entries"), ("x-ray", "x-rays"), ("box", "boxes"), ("person", "people")]
 )
 def test_the_users_noun(unit, plural):
-    assert f"Of 10 {plural}, 3 were really “ill”" in repr(
+    assert f"Of the 3 “ill” {plural}: 2 are missed" in repr(
         reportgen.evaluate(counts(1, 2, 3, 4), unit=unit, names={1: "ill"})
     )
 

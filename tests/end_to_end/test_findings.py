@@ -33,7 +33,7 @@ def matrix(rows):
 def test_findings_are_raised_exactly_when_due_and_can_be_worded(data, expected):
     report = reportgen.evaluate(data)
     assert raised(report) == expected
-    assert ("raised nothing" in words(report)) == (not expected)
+    assert all(finding["text"] in words(report) for finding in report.documents.digest()["findings"])
 
 
 def test_repeated_ids_are_counted():

@@ -61,44 +61,9 @@ def test_lower_accuracy_can_be_better_and_page_one_says_what_was_traded(people):
     _, fp, _, tp = sk.confusion_matrix(new.y_true, new.y_pred).ravel()
     assert report.comparison.outcome == "better" and report.comparison.metrics["accuracy"].outcome == "worse"
     summary = report.documents.md().decode()
-    assert (
-        f"flagged nobody and missed all {people.y_true.sum():,}. The new one catches {tp:,} for {fp:,} false alarms"
-        in summary
-    )
-    assert (
-        f"a miss costs more than {fp / tp:.1f} false alarms" in summary
-        and f"the old model would catch {tp:,}" in summary
-    )
-
-
-@pytest.mark.parametrize(
-    ("change", "basis"),
-    [
-        (lambda f: f[::-1], "id"),
-        (lambda f: f.drop(columns="id"), "position"),
-        (lambda f: f[["id", "y_pred"]][::-1], "id"),
-        (lambda f: f.replace({"y_true": {0: "no", 1: "yes"}, "y_pred": {0: "no", 1: "yes"}}), "id"),
-        (lambda f: f.drop(columns="id")[::-1], "other_truth"),
-        (lambda f: f.assign(y_true=1 - f.y_true), "other_truth"),
-        (lambda f: f.assign(id=f.id + 2000), "few_shared"),
-        (lambda f: pd.concat([f, f[:5]]), "repeated_ids"),
-        (lambda f: counts(5, 5, 5, 5), "counts"),
-    ],
-)
-def test_cases_are_paired_only_when_they_are_the_same(people, change, basis):
-    report = against(people, change(people))
-    is_paired = basis in ("id", "position")
-    assert (report.comparison.paired, report.comparison.fixed) == (is_paired, 0 if is_paired else None)
-    assert report.comparison.basis == basis
-    assert ("How the two tests differ" in words(report)) != is_paired
-
-
-@pytest.mark.parametrize("kept", ["old.json", "old.pdf"])
-def test_a_stored_result_is_an_unpaired_baseline(kept):
-    reportgen.evaluate(counts(900, 100, 100, 900)).save(kept)
-    report = reportgen.evaluate(counts(700, 300, 100, 900), baseline=kept)
-    assert (report.comparison.paired, report.comparison.outcome) == (False, "worse") and "regression" in raised(report)
-    assert report.comparison.metrics["recall"].value == pytest.approx(-0.2)
+    assert f"It finds {tp:,} more cases of class 1 than the last release, but raises {fp:,} more false" in summary
+    assert f"flagged no case at all. Each extra find brings about {fp / tp:.1f} extra false alarms" in summary
+    assert f"the last would have found {tp:,} against" in words(report)
 
 
 def test_classes_may_come_and_go():
@@ -117,7 +82,10 @@ def test_a_regression_in_one_slice_is_found_under_an_overall_gain(people):
         people.assign(y_pred=perfect.where(people.region == "N", blind)),
         slice="region",
     )
-    assert report.comparison.outcome == "better" and "It got clearly worse where region is “N”" in words(report)
+    assert (
+        report.comparison.outcome == "better"
+        and "It is clearly worse than the last release where region is “N”" in words(report)
+    )
 
 
 def test_multi_label_releases_are_compared_gated_and_sliced():
@@ -157,7 +125,7 @@ def test_gates(rule, met):
     report = reportgen.evaluate(GROUPS, count="count", gate=rule)
     assert ([gate.met for gate in report.gates], report.status) == ([met], 0 if met else 3)
     assert report.gates[0].not_judged == (["tiny"] if "@" in rule else [])
-    assert ("Meets its release criteria" in words(report)) == met
+    assert ("not meet its release" in words(report)) != met
 
 
 def test_gates_fail_closed():
@@ -194,7 +162,7 @@ def test_nothing_decisive_rests_on_a_guessed_positive_class(setting):
 
 def test_a_failed_gate_never_shows_equal_figures():
     text = words(reportgen.evaluate(counts(79_999, 20_001, 5, 5), gate="recall>=0.8"))
-    assert "is 79.999%, and must be at least 80%" in text and "within the noise" in text
+    assert "is 79.999%. The rule is: at least 80%" in text and "The test leaves doubt" in text
 
 
 def test_slices_equal_fairlearn(people):

@@ -52,9 +52,9 @@ def test_a_stray_answer_does_not_change_which_of_two_classes_matters():
 @pytest.mark.parametrize(
     ("options", "outcome", "primary", "said"),
     [
-        ({}, "worse", "roc_auc", "a rule that nobody chose"),
-        ({"threshold": 0.5}, "mixed", "f1", "moved the other way: it went from 0.922 to 0.594"),
-        ({"threshold": 0.5, "baseline_threshold": 0.35}, "worse", "f1", "The old model caught 900"),
+        ({}, "worse", "roc_auc", "Judged on how well its scores tell the cases apart"),
+        ({"threshold": 0.5}, "mixed", "f1", "its scores tell the cases apart clearly less well"),
+        ({"threshold": 0.5, "baseline_threshold": 0.35}, "worse", "f1", "It finds 600 fewer"),
     ],
 )
 def test_a_cut_decides_only_if_someone_chose_it(options, outcome, primary, said):
@@ -78,7 +78,7 @@ def test_skipping_the_hard_cases_wins_nothing(dodge):
     new = {"#,a,a": 160, f"#,a,{dodge}": 40, "#,b,b": 160, f"#,b,{dodge}": 40, "#,c,c": 160, f"#,c,{dodge}": 40}
     report = report_on(new, old)
     assert (report.comparison.metrics["macro_f1"].outcome, report.comparison.outcome) == ("better", "unclear")
-    assert "Not shown to be better" in page_one(report) and "named none of the true classes" in page_one(report)
+    assert "not shown to be better" in page_one(report) and "named none of the true classes" in page_one(report)
 
 
 def test_a_real_gain_stands_beside_a_few_blanks_and_a_few_lost_cases():
@@ -103,14 +103,15 @@ def test_a_metric_that_cannot_be_tested_gives_way_and_page_one_says_so():
     rows = {"a,a,a": 300, "a,b,a": 200, "b,b,b": 300, "b,a,b": 200, "c,c,c": 3, "d,d,d": 2}
     report = reportgen.evaluate(write(repeated("y_true,y_pred,old", rows)), baseline_prediction="old")
     assert (report.comparison.outcome, report.result.primary) == ("worse", "accuracy")
-    assert "macro F1, which went from 100.0% to 80.0%, cannot be tested" in page_one(report)
+    assert "macro F1, which went from 100.0% to 80.0%, cannot be tested" in words(report)
+    assert "Judged on the share of right answers" in page_one(report)
     assert "Not tested" in words(report) and "not clear" not in page_one(report).lower()
 
 
 def test_what_cannot_be_tested_is_not_called_no_difference():
     write(repeated("y_true,score,old", {"1,5,7": 40}))
     report = reportgen.evaluate("in.csv", baseline_score="old")
-    assert "Could not be tested" in repr(report) and "No clear difference" not in words(report)
+    assert "could not be tested" in repr(report) and "No clear difference" not in words(report)
 
 
 def test_a_small_p_value_beside_not_clear_is_explained():
@@ -167,7 +168,7 @@ def test_wrong_cases_left_out_of_a_file_without_ids_meet_no_change_gate():
 
 def test_rows_with_only_an_unused_cell_are_cases_without_labels():
     report = report_on({"a.png,1,1": 50, "b.png,0,0": 50, "c.png,,": 4, ",,": 3}, header="file,y_true,y_pred")
-    assert "100 cases from in.csv (not judged: 4 had neither a true label nor a prediction)" in page_one(report)
+    assert "100 cases from in.csv · besides those, 4 had neither a true label nor a prediction" in page_one(report)
 
 
 def test_invalid_answers_fail_only_the_gates_that_they_cannot_harm():
@@ -196,7 +197,7 @@ def test_dividing_by_the_split_does_not_pool_the_training_rows(naming):
 def test_losing_to_one_fixed_answer_is_serious():
     report = report_on({"a,a": 240, "a,b": 160, "c,c": 30, "c,b": 330, "c,a": 40}, header=NO_IDS)
     assert (report.findings[0].id, report.findings[0].severity) == ("fixed_answer", "serious")
-    assert "It is right 33.8% of the time. Answering “a” every time would be right 50.0%" in words(report)
+    assert "wrong on 530 of 800 cases, and that fixed answer would be wrong on 400" in words(report)
 
 
 def test_metrics_go_by_their_usual_names_and_a_number_needs_no_leading_zero():
@@ -288,7 +289,7 @@ def test_the_baselines_withheld_answers_do_not_make_a_release_worse():
         {"#,1,1": 160, "#,1,0": 40, "#,0,0": 400} | rest for rest in ({"#,0,": 400}, {"#,0,1": 20, "#,0,0 ": 380})
     )
     report = report_on(new, old)
-    assert report.comparison.outcome == "unclear" and "Not shown to be worse" in page_one(report)
+    assert report.comparison.outcome == "unclear" and "not shown to be worse" in page_one(report)
 
 
 def test_cases_that_the_old_model_never_saw_are_no_gain():

@@ -6,6 +6,7 @@ from typing import NamedTuple
 ROOT = Path(__file__).parents[2]
 # These are tested through files or documents, which is too slow to repeat for every mutant.
 NOT_MUTATED = {"__init__", "cases", "examples", "headline", "judgements", "mistakes", "refusals"}
+NOT_MUTATED |= {"conclusion", "mistake_kinds", "mistake_rates"}
 
 
 class Group(NamedTuple):

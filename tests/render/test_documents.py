@@ -58,7 +58,7 @@ def test_users_text_stays_text_everywhere():
 def test_samples_keep_their_length_and_a_one_page_summary(sample, settings, most):
     reportgen.evaluate(SAMPLES / sample, **settings).save("r.pdf")
     pages = pdf_pages("r.pdf")
-    assert len(pages) <= most and "What to know before you decide" in pages[0]
+    assert len(pages) <= most and "Of every" in pages[0]
     assert pages[1].startswith(("Right and wrong answers", "Summary, continued"))
 
 
@@ -145,7 +145,7 @@ def test_the_html_refers_to_nothing_outside_itself():
 def test_charts_are_written_on_request_and_leave_matplotlib_as_it_was():
     before = dict(matplotlib.rcParams.copy())
     reportgen.evaluate(SAMPLES / "breast_cancer.csv", charts="c", chart_format="png").save("r.json")
-    assert Image.open("c/roc.png").width > 500 and len(list(Path("c").iterdir())) == 7
+    assert Image.open("c/roc.png").width > 500 and len(list(Path("c").iterdir())) == 8
     assert dict(matplotlib.rcParams.copy()) == before
 
 

@@ -32,7 +32,7 @@ def build(context: Context, summary: Summary, room: Room) -> Section:
         summary.table if room.has_table else None,
         *_findings(context, summary, room),
         _pointer_to_next_page(context, summary, room),
-        Paragraph(say("small_print", has_findings=bool(context.result.findings)), "note"),
+        Paragraph(say("small_print"), "note"),
         *(SignOff((short(role), say("date"), say("signature"))) for role in context.result.about.sign_off),
     ]
     return Section("summary", say("title"), tuple(filter(None, blocks)), room.size, shows_title=False)

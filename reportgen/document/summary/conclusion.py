@@ -6,7 +6,7 @@ from reportgen.core.review.conclusion import Conclusion, clearly_weakest, open_q
 from reportgen.document import limits
 from reportgen.document.context import Context
 from reportgen.document.model.summary import ConclusionBox, Link, Statement
-from reportgen.document.model.text import EMPTY, Text, joined
+from reportgen.document.model.text import Text, joined
 from reportgen.document.summary import findings, gates, outcome, pictures
 from reportgen.document.words.phrasebook import Phrasebook
 from reportgen.document.words.scales import scaled_alike
@@ -25,7 +25,7 @@ def conclusion_box(context: Context, conclusion: Conclusion) -> ConclusionBox:
     facts = {"threshold": mistake_rates.threshold_in_use(result), "has_codes": bool(context.names.bare())}
     return ConclusionBox(
         tone=conclusion.tone,
-        label=say.pick("labels", conclusion.tone),
+        label=say("label", tone=conclusion.tone, has_criteria=bool(result.gates)),
         call=statement.call,
         reason=joined(statement.reason, say("criteria_too", passes=passes_even_so, fails=fails_too)),
         link=link,
@@ -96,4 +96,5 @@ def _for_comparison(context: Context) -> Text:
         *_, scale = scaled_alike([*mistake_rates.pictured(result), fixed])
         return say("fixed_answer", commonest=judgements.commonest_class(result), scale=scale)
     confusion = max(judgements.confusions(result), key=lambda confusion: confusion.cases, default=None)
-    return say("commonest_confusion", confusion=confusion) if confusion else EMPTY
+    is_telling = confusion and confusion.cases >= limits.TELLING_CONFUSION * overall.wrong
+    return say("in_counts", overall=overall, confusion=confusion if is_telling else None)

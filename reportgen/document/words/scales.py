@@ -1,5 +1,6 @@
 """A rate as so many of every 100, of every 1,000 or of all that were tested: the first that does not round it away."""
 
+import math
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -8,6 +9,8 @@ from reportgen.core.review.mistake_rates import Rate
 from reportgen.document.words import numbers
 
 WHOLES = (100, 1000)
+FEW = 20
+"""Under this many cases, "of every 100" would suggest a larger test than there was."""
 
 
 class Scaled(Struct, frozen=True, kw_only=True):
@@ -20,9 +23,14 @@ class Scaled(Struct, frozen=True, kw_only=True):
     high: str | None
 
     @property
+    def is_of_few(self) -> bool:
+        """Its range is then in percent."""
+        return self.is_all and self.whole < FEW
+
+    @property
     def marks(self) -> int:
-        if not self.is_all:
-            return int(self.whole)
+        if not self.is_all or self.is_of_few:
+            return math.ceil(self.whole)
         return WHOLES[-1] if self.wrong and self.right else WHOLES[0]
 
     @property
@@ -41,11 +49,18 @@ def _least_to_show(rate: Rate) -> float:
 def _ends(rate: Rate, whole: float) -> tuple[str, str] | tuple[None, None]:
     if rate.low is None or rate.high is None:
         return None, None
-    decimals = 1 if numbers.out_of(rate.low, whole) == numbers.out_of(rate.high, whole) else 0
+    is_narrow = len({numbers.out_of(share, whole) for share in {rate.low, rate.share, rate.high}}) < 3
+    decimals = 1 if is_narrow and 0 < rate.share < 1 else 0
     return numbers.out_of(rate.low, whole, decimals), numbers.out_of(rate.high, whole, decimals)
 
 
+def _is_of_few(rate: Rate) -> bool:
+    return rate.mistakes is not None and rate.mistakes.among < FEW
+
+
 def _whole_for(rate: Rate) -> int | None:
+    if _is_of_few(rate):
+        return None
     return next((whole for whole in WHOLES if _least_to_show(rate) * whole >= 0.95), None)
 
 
@@ -58,7 +73,7 @@ def scaled_alike(rates: Sequence[Rate]) -> list[Scaled]:
 def _scaled(rate: Rate, whole: int | None) -> Scaled:
     if whole is None and rate.mistakes:
         tested, wrong = rate.mistakes.among, rate.mistakes.wrong
-        low, high = _ends(rate, tested)
+        low, high = _ends(rate, 100 if _is_of_few(rate) else tested)
         return Scaled(whole=tested, is_all=True, wrong=wrong, right=tested - wrong, low=low, high=high)
     whole = whole or WHOLES[-1]
     wrong = float(numbers.out_of(rate.share, whole).replace(",", ""))

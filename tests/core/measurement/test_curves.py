@@ -57,7 +57,12 @@ def test_curves_are_thinned_to_each_classs_quantiles_and_the_top_sliver_of_negat
     even = np.linspace(0, 1, 81)
     cuts = [
         np.quantile(scores[side], shares, weights=weights[side] if weighted else None, method="inverted_cdf")
-        for side, shares in ((truly, even), (~truly, even), (~truly, 1 - np.geomspace(1e-5, 0.01, 16)))
+        for side, shares in (
+            (truly, even),
+            (truly, np.geomspace(0.001, 0.05, 12)),
+            (~truly, even),
+            (~truly, 1 - np.geomspace(1e-5, 0.01, 16)),
+        )
     ]
     found = analysis(cases_of(truly, scores=scores, weight=weights if weighted else None))
     assert found.curves["1"].threshold == sorted(set(np.concatenate(cuts)), reverse=True)
@@ -126,7 +131,7 @@ def test_a_target_that_is_met_exactly_is_met():
 
 
 def test_a_precision_out_of_reach_has_no_row():
-    assert rows(cases_of([1, 0], scores=[0.2, 0.8])).keys() == {"best_f1", "recall"}
+    assert rows(cases_of([1, 0], scores=[0.2, 0.8])).keys() == {"as_many", "best_f1", "recall"}
 
 
 @pytest.mark.parametrize(("miss", "threshold", "found"), [(2, None, 0), (3, 0.2, 1)])

@@ -68,7 +68,13 @@ def test_each_group_has_its_own_paired_change_in_the_deciding_and_gated_metrics(
     south = comparison(SCORED, "roc_auc.change@region>=0", "average_precision.change@region>=0").slices["region"][
         "south"
     ]
-    assert {metric: one.value for metric, one in south.items()} == {"f1": 1, "roc_auc": 0.5, "average_precision": 0.5}
+    assert {metric: one.value for metric, one in south.items()} == {
+        "f1": 1,
+        "roc_auc": 0.5,
+        "average_precision": 0.5,
+        "recall": 1,
+        "specificity": 0,
+    }
     assert (south["f1"].method, south["roc_auc"].method) == ("draws", "delong")
 
 
@@ -77,7 +83,7 @@ def test_unpaired_groups_are_compared_where_both_tests_have_them(kept_as):
     new, old = "20 yy @north, 20 nn @north, 20 yy @east", "10 yy @north, 10 yn @north, 20 nn @west"
     groups = comparison(new, old=kept_as(old), primary="recall").slices["region"]
     assert {value: {m: one.value for m, one in own.items()} for value, own in groups.items()} == {
-        "north": {"recall": 0.5}
+        "north": {"recall": 0.5, "specificity": None}
     }
     assert comparison(new, old=kept_as(GOOD)).slices == {}
 

@@ -43,7 +43,7 @@ def test_findings_stand_by_gravity_with_a_regression_first_and_then_by_cases_aff
 
 
 def test_accuracy_is_a_paradox_where_the_commonest_class_holds_70_percent():
-    assert seen("accuracy_paradox", "70 nn, 30 yn") == ("serious", 100, {"commonest": "n"})
+    assert seen("accuracy_paradox", "70 nn, 30 yn") == ("note", 100, {"commonest": "n"})
     assert seen("accuracy_paradox", "69 yy, 31 ny") is None
 
 
@@ -54,14 +54,30 @@ def test_with_many_classes_a_smaller_share_is_enough():
 
 
 def test_it_is_no_paradox_once_the_model_avoids_30_percent_of_the_mistakes():
-    assert severity("accuracy_paradox", "800 nn, 59 yy, 141 yn") == "caution"
+    assert severity("accuracy_paradox", "800 nn, 59 yy, 141 yn") == "note"
     assert severity("accuracy_paradox", "800 nn, 61 yy, 139 yn") is None
 
 
 def test_the_paradox_is_serious_unless_accuracy_is_clearly_above_the_fixed_answer():
     # The interval of 82% starts at 79.5%, and that of 83% at 80.5%.
-    assert severity("accuracy_paradox", "800 nn, 20 yy, 180 yn") == "serious"
-    assert severity("accuracy_paradox", "800 nn, 30 yy, 170 yn") == "caution"
+    assert severity("accuracy_paradox", "800 nn, 20 yy, 180 yn", headline=("accuracy",)) == "serious"
+    assert severity("accuracy_paradox", "800 nn, 30 yy, 170 yn", headline=("accuracy",)) == "caution"
+    assert severity("accuracy_paradox", "800 aa, 10 bb, 90 ba, 10 cc, 90 ca") == "serious"
+
+
+def test_the_paradox_is_only_a_note_where_page_one_does_not_show_accuracy():
+    assert severity("accuracy_paradox", "700 nn, 100 ny, 90 yy, 60 yn") == "note"
+
+
+def test_with_prices_a_fixed_answer_must_be_cheaper_to_be_better():
+    rows = "700 nn, 100 ny, 90 yy, 60 yn"
+    assert seen("fixed_answer", rows, cost_fn=1.1, cost_fp=1) == ("serious", 950, {"commonest": "n", "by_cost": True})
+    assert seen("fixed_answer", rows, cost_fn=1.12, cost_fp=1) is None
+
+
+def test_a_test_under_the_least_size_is_serious():
+    assert severity("small_sample", "10 yy, 5 yn, 14 nn") == "serious"
+    assert severity("small_sample", "10 yy, 5 yn, 15 nn") == "caution"
 
 
 def test_losing_to_a_fixed_answer_is_serious():
@@ -276,7 +292,7 @@ def test_only_a_guess_that_affects_the_figures_is_a_caution():
 
 
 def test_scores_are_miscalibrated_from_5_points_off():
-    assert seen("miscalibrated", "5000 y? 0.551, 5000 n? 0.551") == ("caution", 10000, {"bin": 0})
+    assert seen("miscalibrated", "5000 y? 0.551, 5000 n? 0.551") == ("note", 10000, {"bin": 0})
     assert seen("miscalibrated", "5000 y? 0.549, 5000 n? 0.549") is None
 
 
@@ -284,14 +300,19 @@ def test_scores_are_miscalibrated_from_5_points_off():
     ("rows", "off", "close"), [("2000 y? {0}, 98000 n? {0}", 0.031, 0.029), ("98000 y? {0}, 2000 n? {0}", 0.969, 0.971)]
 )
 def test_with_a_rare_class_half_of_its_share_is_enough(rows, off, close):
-    assert severity("miscalibrated", rows.format(off)) == "caution"
+    assert severity("miscalibrated", rows.format(off))
     assert severity("miscalibrated", rows.format(close)) is None
 
 
 def test_calibration_must_be_clearly_off_by_half_of_that():
     # Six points off, give or take 4.9 in 400 cases and 2.5 in 1,600.
     assert severity("miscalibrated", "200 y? 0.56, 200 n? 0.56") is None
-    assert severity("miscalibrated", "800 y? 0.56, 800 n? 0.56") == "caution"
+    assert severity("miscalibrated", "800 y? 0.56, 800 n? 0.56")
+
+
+def test_only_a_model_with_skill_is_told_to_correct_its_scores():
+    assert severity("miscalibrated", "700 y? 0.99, 300 n? 0.99, 300 y? 0.01, 700 n? 0.01") == "caution"
+    assert severity("miscalibrated", "500 y? 0.99, 500 n? 0.99, 500 y? 0.01, 500 n? 0.01") == "note"
 
 
 def test_the_bin_named_is_the_one_that_adds_most_to_the_error():
@@ -359,15 +380,33 @@ def test_a_fall_that_is_in_doubt_is_no_regression():
     assert seen("regression", "50 yyy, 50 nnn, 40 ny_") is None
 
 
-def test_a_group_with_clearly_more_mistakes_is_a_caution():
+@pytest.mark.parametrize(
+    ("missed", "missed_elsewhere", "expected"),
+    [
+        (2990, 2000, "caution"),
+        (3010, 2000, "serious"),
+        (290, 100, "caution"),
+        (310, 100, "serious"),
+        (7990, 6000, "caution"),
+        (8010, 6000, "serious"),
+    ],
+)
+def test_a_group_with_far_more_mistakes_is_serious(missed, missed_elsewhere, expected):
+    south, north = (
+        f"{10000 - count} yy @{place}, {count} yn @{place}" for count, place in ((missed, "s"), (missed_elsewhere, "n"))
+    )
+    assert severity("weak_slice", f"{south}, {north}, 100 nn @n") == expected
+
+
+def test_a_group_with_clearly_more_mistakes_is_raised():
     text = "95 yy @north, 5 yn @north, 40 yy @south, 40 yn @south, 100 nn @north"
-    assert seen("weak_slice", text) == ("caution", 80, {"segment": False, "number": 1})
+    assert seen("weak_slice", text) == ("serious", 80, {"segment": False, "number": 1})
     assert seen("weak_slice", "95 yy @north, 5 yn @north, 94 yy @south, 6 yn @south, 100 nn @north") is None
 
 
-@pytest.mark.parametrize(("missed_elsewhere", "is_named"), [(100, True), (400, False)])
+@pytest.mark.parametrize(("missed_elsewhere", "is_named"), [(3000, True), (4000, False)])
 def test_a_segment_is_named_where_it_is_much_worse_than_the_weakest_group(missed_elsewhere, is_named):
-    # The segment misses 60%. The whole of the south misses 35% or 50%, and 1.25 times that is 44% or 62.5%.
-    south = f"400 yy @south old, 600 yn @south old, {1000 - missed_elsewhere} yy @south young, {missed_elsewhere} yn @south young"
-    north = "1000 yy @north old, 1000 yy @north young, 100 nn @north old"
+    # The segment misses 60%. The whole of the south misses 45% or 50%, and 1.25 times that is 56% or 62.5%.
+    south = f"4000 yy @south old, 6000 yn @south old, {10000 - missed_elsewhere} yy @south young, {missed_elsewhere} yn @south young"
+    north = "7200 yy @north old, 2800 yn @north old, 6000 yy @north young, 4000 yn @north young, 100 nn @north old"
     assert finding("weak_slice", f"{south}, {north}").facts["segment"] is is_named

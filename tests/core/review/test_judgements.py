@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 import reportgen
-from reportgen.core.result import CalibrationBin, Change, Costs, Counts, Doubt, Estimate, Finding
+from reportgen.core.result import Change, Costs, Counts, Doubt, Estimate, Finding
 from reportgen.core.review import judgements
 
 
@@ -26,11 +26,6 @@ def compared():
 @pytest.mark.parametrize(("low", "is_ahead"), [(0.51, True), (0.5, False), (None, False)])
 def test_clearly_ahead_needs_the_whole_range(low, is_ahead):
     assert judgements.is_clearly_ahead_of_no_skill(Estimate(0.9, low, 1.0, no_skill=0.5)) is is_ahead
-
-
-def test_level_with_no_skill_allows_only_for_rounding():
-    assert judgements.is_level_with_no_skill(Estimate(0.1 + 0.2, 0, 1, no_skill=0.3))
-    assert not judgements.is_level_with_no_skill(Estimate(0.3001, 0, 1, no_skill=0.3))
 
 
 @pytest.mark.parametrize(
@@ -55,10 +50,6 @@ def test_calibration(compared, low, findings, judgement):
         judgements.calibration(replace(compared, metrics={"ece": Estimate(0.2, low, 0.3)}, findings=findings))
         == judgement
     )
-
-
-def test_a_chance_runs_high_when_it_happens_less_often():
-    assert [judgements.runs_high(CalibrationBin(9, said, Estimate(0.5, 0, 1))) for said in (0.6, 0.4)] == [True, False]
 
 
 @pytest.mark.parametrize(
@@ -91,18 +82,6 @@ def test_no_test_and_a_doubted_change_are_not_no_difference(compared, deciding, 
     assert judgements.standing(compared, comparison) == standing
 
 
-def test_what_got_worse(compared):
-    assert judgements.classes_that_got_worse(compared, compared.comparison) == ["c"]
-    fallen = dict.fromkeys(compared.headline, change("worse"))
-    hidden = {
-        outcome: judgements.other_headline_figures_that_fell(
-            compared, replace(compared.comparison, metrics=fallen, outcome=outcome)
-        )
-        for outcome in ("better", "worse")
-    }
-    assert set(hidden["better"]) == set(compared.headline) - {compared.primary} != set() and hidden["worse"] == []
-
-
 @pytest.mark.parametrize(
     ("outcome", "broken", "is_so"), [("better", 6, True), ("better", 5, False), ("worse", 6, False)]
 )
@@ -114,15 +93,13 @@ def test_better_with_more_mistakes(compared, outcome, broken, is_so):
 def test_classes_are_ranked():
     result = evaluated("aabbbbccc", "abbbbbcaa")
     assert judgements.classes_by_size(result) == ["b", "c", "a"] and judgements.commonest_class(result) == "b"
-    assert judgements.classes_by_share_found(result) == ["c", "a", "b"] and judgements.weakest_class(result) == "a"
+    assert judgements.classes_by_share_found(result) == ["c", "a", "b"] and judgements.weakest_class(result) == "c"
     assert judgements.classes_mostly_missed(result) == 1 and judgements.confusions(result) == [
         ("a", "b", 1),
         ("c", "a", 2),
     ]
     assert judgements.right_by_commonest_answer(result, result.overall) == 4
-    assert not judgements.commonest_class_is_tied(result) and judgements.commonest_class_is_tied(
-        evaluated("abc", "abc")
-    )
+    assert judgements.weakest_class(evaluated("a" * 10 + "b" * 10 + "c" * 9, "a" * 19 + "b" + "a" * 9)) == "b"
     assert judgements.weakest_class(evaluated("abc", "abc")) is None
 
 

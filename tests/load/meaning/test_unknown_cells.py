@@ -124,6 +124,6 @@ def test_answers_to_unknown_cells_change_nothing():
 def test_the_report_counts_unknown_cells_and_gates_allow_few():
     report = reportgen.evaluate(frame(), gate="micro_f1>=0.1")
     assert (report.result.gates[0].met, report.result.gates[0].why) == (False, "unknown_truths")
-    assert f"The truth is unknown for {UNKNOWN} label decisions" in words(report)
+    assert f"a label is unknown ({UNKNOWN} times)" in words(report)
     assert f"made {360 - UNKNOWN} decisions that can be judged" in words(report)
     assert reportgen.evaluate(frame(), gate="micro_f1>=0.1", max_unlabelled=UNKNOWN / 360).result.gates[0].met

@@ -21,13 +21,16 @@ def answers_table(context: Context) -> Table | None:
         sizes = map(parts.count_cell, (mistakes.among, mistakes.wrong))
         return Row((RowName(say(answer)), *sizes, *share_cells(context, rate)))
 
-    rows = (
+    rows = [
         row("flagged", "precision", Mistakes(counts.fp, counts.predicted)),
         row("not_flagged", "npv", Mistakes(counts.wrongly_cleared, counts.wrongly_cleared + counts.tn)),
-    )
+    ]
+    if in_use := mistake_rates.rate_of("wrong_answer", result.metrics.get("precision_at_prevalence"), None):
+        name = RowName(say("in_use", prevalence=result.prevalence))
+        rows.append(Row((name, parts.NO_NUMBER, parts.NO_NUMBER, *share_cells(context, in_use))))
     columns = (
         *say.columns("answer"),
         *say.columns("times", "wrong", kind="number"),
         *share_columns(context, say.pick("headings", "share_wrong")),
     )
-    return Table(say("answers_title"), columns, rows, "summary")
+    return Table(say("answers_title"), columns, tuple(rows), "summary")

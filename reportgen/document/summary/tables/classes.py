@@ -26,8 +26,8 @@ def classes_table(context: Context) -> Table | None:
     columns = (
         *say.columns("class"),
         *say.columns("tested", "not_found", kind="number"),
-        *say.columns("other_side", kind=kind),
         *share_columns(context, say.pick("headings", "share_not_found")),
+        *say.columns("other_side", kind=kind),
     )
     title = say("classes_title", overall=result.overall)
     return without_empty_columns(Table(title, columns, tuple(rows), "summary"))
@@ -84,7 +84,7 @@ def _row(context: Context, name: Text, labels: list[str]) -> Row:
     else:
         rate = Rate("class", missed / tested, None, None, None) if tested else None
     sizes = map(parts.count_cell, (tested, missed))
-    return Row((RowName(name), *sizes, _other_side(context, labels), *share_cells(context, rate)))
+    return Row((RowName(name), *sizes, *share_cells(context, rate), _other_side(context, labels)))
 
 
 def _other_side(context: Context, labels: list[str]) -> Cell:
