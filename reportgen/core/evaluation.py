@@ -229,7 +229,7 @@ def _comparison_and_gates(
 
 
 def _on_page_one(whole: _WholeTest, rules: list[Rule], settings: Settings) -> list[str]:
-    pictured = metrics_behind(mistake_kinds(whole.cases, whole.figures)[:2])
+    pictured = metrics_behind(mistake_kinds(whole.cases, whole.figures))
     gated = [rule.metric.id for rule in rules if not (rule.label or rule.column or rule.is_change)]
     return [metric for metric in [*pictured, *_pinned(settings), *gated] if metric in whole.figures.metrics]
 

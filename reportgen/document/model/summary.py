@@ -25,7 +25,6 @@ class Link(Struct, frozen=True):
 
 class Statement(Struct, frozen=True):
     call: Text
-    """One sentence."""
     reason: Text
 
 

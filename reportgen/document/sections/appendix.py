@@ -34,11 +34,11 @@ def build(context: Context) -> Section:
         blocks += [Heading(say("notes_title")), Bullets(tuple(map(context.wording.note, reading.notes)))]
     blocks += [Heading(say("inputs_title")), _provenance(context, say)]
     methods = (say("intervals"), *_methods_for_answers(context, say), *_other_methods(context, say))
-    ending: list[Block] = [Heading(say("methods_title")), Bullets(methods)]
+    blocks += [Heading(say("methods_title")), Bullets(methods)]
     if not context.is_for_experts:
-        ending += [Heading(say("glossary_title")), _glossary(context, say)]
+        blocks += [Heading(say("glossary_title")), _glossary(context, say)]
     # Kept together, so that the last page never holds only a few lines.
-    return Section("appendix", say("title"), (SmallPrint((*blocks, KeptTogether(tuple(ending)))),))
+    return Section("appendix", say("title"), (KeptTogether((SmallPrint(tuple(blocks)),)),))
 
 
 def _methods_for_answers(context: Context, say: Phrasebook) -> list[Text]:

@@ -27,7 +27,7 @@ def _picture(context: Context, rate: Rate, scale: Scaled) -> Picture:
         "heading": say("heading", rate=rate, scale=scale),
         "wrong": say("wrong", kind=rate.kind, count=scale.wrong, has_unanswered=has_unanswered),
         "likely_range": say("likely_range", scale=scale),
-        "counts": say("counts", mistakes=rate.mistakes, scale=scale),
+        "counts": say("counts", kind=rate.kind, mistakes=rate.mistakes, scale=scale),
     }
     return Picture(
         marks=scale.marks,

@@ -1,10 +1,10 @@
 """A rate as so many of every 100, of every 1,000 or of all that were tested: the first that does not round it away."""
 
-import math
 from collections.abc import Sequence
 
 from msgspec import Struct
 
+from reportgen.core.result import Mistakes
 from reportgen.core.review.mistake_rates import Rate
 from reportgen.document.words import numbers
 
@@ -30,7 +30,7 @@ class Scaled(Struct, frozen=True, kw_only=True):
     @property
     def marks(self) -> int:
         if not self.is_all or self.is_of_few:
-            return math.ceil(self.whole)
+            return int(self.whole)
         return WHOLES[-1] if self.wrong and self.right else WHOLES[0]
 
     @property
@@ -54,8 +54,14 @@ def _ends(rate: Rate, whole: float) -> tuple[str, str] | tuple[None, None]:
     return numbers.out_of(rate.low, whole, decimals), numbers.out_of(rate.high, whole, decimals)
 
 
+def _in_cases(rate: Rate) -> Mistakes | None:
+    """Sums of weights are no numbers of cases to draw."""
+    return rate.mistakes if rate.mistakes and float(rate.mistakes.among).is_integer() else None
+
+
 def _is_of_few(rate: Rate) -> bool:
-    return rate.mistakes is not None and rate.mistakes.among < FEW
+    cases = _in_cases(rate)
+    return cases is not None and cases.among < FEW
 
 
 def _whole_for(rate: Rate) -> int | None:
@@ -71,8 +77,8 @@ def scaled_alike(rates: Sequence[Rate]) -> list[Scaled]:
 
 
 def _scaled(rate: Rate, whole: int | None) -> Scaled:
-    if whole is None and rate.mistakes:
-        tested, wrong = rate.mistakes.among, rate.mistakes.wrong
+    if whole is None and (cases := _in_cases(rate)):
+        tested, wrong = cases.among, cases.wrong
         low, high = _ends(rate, 100 if _is_of_few(rate) else tested)
         return Scaled(whole=tested, is_all=True, wrong=wrong, right=tested - wrong, low=low, high=high)
     whole = whole or WHOLES[-1]
