@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reportgen.core.data.tally import Floats
+from reportgen.core.data.tally import Bools, Codes, Floats
 from reportgen.core.result import Amount
 
 
@@ -11,6 +11,11 @@ def ratio(top: Floats | float, bottom: Floats | float, otherwise: float = np.nan
     result = np.full(np.broadcast_shapes(np.shape(top), np.shape(bottom)), otherwise)
     np.divide(top, bottom, out=result, where=np.asarray(bottom) > 0)
     return result
+
+
+def summed_by(index: Codes, values: Floats | Bools, size: int = 0) -> Floats:
+    """The sum of the values that `index` sends to each place."""
+    return np.bincount(index, values, size).astype(float, copy=False)
 
 
 def amount(value: float | Floats) -> Amount:

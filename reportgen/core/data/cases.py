@@ -120,6 +120,8 @@ class Cases(Struct, frozen=True, dict=True):
     sets: LabelSets | None = None
     slices: dict[str, Coded] = field(default_factory=dict)
     fold: Coded | None = None
+    clusters: Codes | None = None
+    """Rows with the same number are not independent. Numbers follow the clusters' names, and not the order of rows."""
     shown: dict[str, Column] = field(default_factory=dict)
     positive_is_assumed: bool = False
     """Neither the user nor the labels said which class is looked for, so `positive` is a guess."""
@@ -133,8 +135,13 @@ class Cases(Struct, frozen=True, dict=True):
             scores=self.scores and replace(self.scores, values=self.scores.values.take(rows, axis=1)),
             slices={name: column.take(rows) for name, column in self.slices.items()},
             fold=self.fold and self.fold.take(rows),
+            clusters=None if self.clusters is None else self.clusters[rows],
             shown={name: column.take(rows) for name, column in self.shown.items()},
         )
+
+    @property
+    def cluster_count(self) -> int:
+        return self.mass.cases if self.clusters is None else int(np.count_nonzero(np.bincount(self.clusters)))
 
     def bare(self) -> "Cases":
         """Without the columns that only divide the cases or stand beside them."""

@@ -38,19 +38,23 @@ class Calibration(Struct, frozen=True):
         return np.abs(self.wy - self.wp)
 
 
-def _stated_and_happened(block: ScoreBlock) -> tuple[Floats, Floats]:
+def stated_and_happened(block: ScoreBlock) -> tuple[Floats, Floats]:
     """A lone score and whether its class is true; of several, the top one and whether that is right."""
     if len(block.scores) == 1:
         return block.scores[0], block.truly[0].astype(float)
     return block.scores.max(0), in_top(1, block.scores, block.truly)
 
 
+def bin_of(stated: Floats) -> Codes:
+    """Bins hold their upper edge, as scikit-learn's do."""
+    return np.maximum(np.ceil(stated * BINS).astype(np.intp) - 1, 0)
+
+
 def _sums_by_bin(block: ScoreBlock) -> list[Floats]:
     """In the order of Calibration's fields."""
-    p, y = _stated_and_happened(block)
+    p, y = stated_and_happened(block)
     mass = block.mass
-    # Bins hold their upper edge, as scikit-learn's do.
-    bins = np.maximum(np.ceil(p * BINS).astype(np.intp) - 1, 0)
+    bins = bin_of(p)
     terms = [p, y, p * p, p * y, y * y]
     if not mass.weighted:
         sums = _weighted_sums(bins, mass.count, terms)

@@ -6,4 +6,8 @@ from reportgen.core.uncertainty.rows.independent import IndependentRows
 
 
 def uncertainty_of(cases: Cases) -> Uncertainty:
-    return IndependentRows(cases)
+    if cases.cluster_count == cases.mass.cases:
+        return IndependentRows(cases)
+    from reportgen.core.uncertainty.clusters.clustered import ClusteredRows
+
+    return ClusteredRows(cases)

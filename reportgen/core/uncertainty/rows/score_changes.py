@@ -25,7 +25,7 @@ MILD_PSEUDO_CASE = 0.25
 
 def score_changes(whole: Pair, metrics: Sequence[Metric]) -> Changes:
     """Of means over cases, and of the AUC. No other metric of scores has a paired test."""
-    pair = _scored_by_both(whole)
+    pair = scored_by_both(whole)
     if pair is None:
         return {}
     shared = [metric for metric in metrics if metric.applies_to(pair.new) and metric.applies_to(pair.old)]
@@ -33,7 +33,7 @@ def score_changes(whole: Pair, metrics: Sequence[Metric]) -> Changes:
     return means | _auc_changes(pair, shared)
 
 
-def _scored_by_both(pair: Pair) -> Pair | None:
+def scored_by_both(pair: Pair) -> Pair | None:
     """None unless both releases score the same classes, on enough of the cases."""
     new, old = pair.new, pair.old
     if not (new.scores and old.scores and new.scores.of) or set(new.scores.of) != set(old.scores.of):

@@ -1,0 +1,1 @@
+"""Intervals and tests where rows come in clusters, such as the images of one patient. See clustered.py."""

@@ -1,0 +1,131 @@
+"""How much a figure owes to each cluster, and the interval or test that follows.
+
+The variance v of a figure p is the sum of the squares of its moves as each cluster is left out in turn. Its interval is
+Clopper-Pearson's for p on n = p (1 - p) / v cases, with n shrunk by (1.96 / t)² because v is itself an estimate (Korn
+and Graubard, Survey Methodology 24, 1998).
+"""
+
+import math
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+from scipy import special
+
+from reportgen.core.data.arithmetic import ratio
+from reportgen.core.data.tally import Floats
+from reportgen.core.metrics.definition import Metric
+from reportgen.core.result import Change, Estimate
+from reportgen.core.uncertainty.changes import tested
+from reportgen.core.uncertainty.intervals import TAIL
+
+NO_VARIANCE = 1e-20
+FEWEST_DEGREES = 0.5
+
+
+class Spread(Struct, frozen=True):
+    """The first axis of `moves` is the cluster. Any other is that of several figures, such as one for each class."""
+
+    moves: Floats
+    """The figure less its value without that cluster. NaN where it has none then."""
+    clusters: Floats
+    """The number of equal clusters that would say as much as those that the figure rests on."""
+
+    @property
+    def variance(self) -> Floats:
+        return np.asarray(np.square(self.moves).sum(0))
+
+    @property
+    def degrees(self) -> Floats:
+        """Satterthwaite's degrees of freedom for the variance: about twice the clusters that make most of it."""
+        unevenness = (self.moves**4).sum(0) - self.variance**2 / len(self.moves)
+        by_moves = ratio(2 * self.variance**2, unevenness, np.inf)
+        return np.maximum(np.minimum(by_moves, self.clusters - 1), FEWEST_DEGREES)
+
+    def of_change_from(self, old: "Spread") -> "Spread":
+        return Spread(self.moves - old.moves, np.minimum(self.clusters, old.clusters))
+
+    def only(self, index: int) -> "Spread":
+        return Spread(self.moves[:, index], np.asarray(self.clusters[index]))
+
+
+def effective_clusters(sizes: Floats) -> Floats:
+    """Kish's (Σ size)² / Σ size², along the first axis."""
+    return ratio(sizes.sum(0) ** 2, np.square(sizes).sum(0), 0.0)
+
+
+def of_a_mean(totals: Floats, sizes: Floats) -> Spread:
+    """From each cluster's sum of weighted values, and its sum of weights."""
+    mean = ratio(totals.sum(0), sizes.sum(0))
+    return Spread(ratio(totals - mean * sizes, _without_each(sizes)), effective_clusters(sizes))
+
+
+def _without_each(sizes: Floats) -> Floats:
+    whole = sizes.sum(0)
+    return np.where(whole - sizes > whole * 1e-12, whole - sizes, 0.0)
+
+
+def _shrinkage(degrees: Floats, tail: float) -> Floats:
+    return np.asarray((special.ndtri(tail) / special.stdtrit(np.maximum(degrees, FEWEST_DEGREES), tail)) ** 2)
+
+
+def _effective_size(share: Floats, variance: Floats, spread: Spread, tail: float) -> Floats:
+    """However doubtful the variance, a cluster says as much as one case. Without any variance, it says no more."""
+    seen = np.where(variance > NO_VARIANCE, ratio(share * (1 - share), variance, 0.0), spread.clusters)
+    at_least = np.minimum(seen, spread.clusters) * _shrinkage(spread.clusters - 1, tail)
+    size = np.maximum(seen * _shrinkage(spread.degrees, tail), at_least)
+    return np.where(np.isnan(variance), 0.0, size)
+
+
+def _clopper_pearson(share: Floats, size: Floats, tail: float) -> tuple[Floats, Floats]:
+    hits, others = share * size, (1 - share) * size
+    low = np.where(hits > 0, special.betaincinv(hits, others + 1, tail), 0.0)
+    return low, np.where(others > 0, special.betaincinv(hits + 1, others, 1 - tail), 1.0)
+
+
+def bounds(values: Floats, spread: Spread, least: float, most: float, tail: float = TAIL) -> tuple[Floats, Floats]:
+    """A figure is first put on a scale from 0 to 1: as x / (1 + x), if it has no upper bound."""
+    above = np.maximum(values - least, 0)
+    if math.isfinite(most):
+        share, slope = np.minimum(above / (most - least), 1), np.asarray(1 / (most - least))
+    else:
+        share, slope = above / (1 + above), 1 / (1 + above) ** 2
+    low, high = _clopper_pearson(share, _effective_size(share, spread.variance * slope**2, spread, tail), tail)
+    if math.isfinite(most):
+        return least + low * (most - least), least + high * (most - least)
+    return least + ratio(low, 1 - low), least + ratio(high, 1 - high, np.inf)
+
+
+def widened(estimates: list[Estimate], spread: Spread, least: float, most: float) -> list[Estimate]:
+    """Each also keeps the interval that it has for independent rows, so clusters never narrow one."""
+    values = np.array([estimate.value for estimate in estimates], float)
+    lows, highs = (ends.tolist() for ends in bounds(values, spread, least, most))
+    return list(map(_covering, estimates, lows, highs))
+
+
+def _covering(estimate: Estimate, low: float, high: float) -> Estimate:
+    if estimate.low is None or estimate.high is None:
+        return estimate
+    if not math.isfinite(high):
+        return replace(estimate, low=None, high=None, why="few_clusters")
+    return replace(estimate, low=min(estimate.low, low), high=max(estimate.high, high))
+
+
+def widened_change(metric: Metric, change: Change, spread: Spread) -> Change:
+    """A t test on the moves. Where no cluster moves the change, one more that did could lie beyond the test."""
+    if change.value is None or change.low is None or change.high is None or change.p is None:
+        return change
+    assert change.new is not None and change.old is not None
+    widest = metric.most - metric.least if math.isfinite(metric.most) else max(change.new, change.old)
+    variance, degrees = float(spread.variance), float(spread.degrees)
+    if math.isnan(variance):
+        return replace(change, low=None, high=None, p=None, outcome="unclear", method="none", why="few_clusters")
+    if variance > NO_VARIANCE:
+        margin = -float(special.stdtrit(degrees, TAIL)) * variance**0.5
+        p = 2 * float(special.stdtr(degrees, -abs(change.value) / variance**0.5))
+    else:
+        margin = widest * (1 - TAIL ** (1 / float(spread.clusters)))
+        p = 2 * 0.5 ** float(spread.clusters) if change.value else 1.0  # A sign test: all clusters moved alike.
+    reach = metric.most - metric.least
+    low, high = max(min(change.low, change.value - margin), -reach), min(max(change.high, change.value + margin), reach)
+    return tested(metric, change.new, change.old, low, high, max(change.p, p), "clusters")
