@@ -31,8 +31,9 @@ Share = Annotated[float, Meta(gt=0, le=1)]
 Cost = Annotated[float, Meta(ge=0, le=1e15)]
 Colour = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z")]
 Section = Literal["matrix", "metrics", "classes", "scores", "comparison", "weaknesses", "about", "appendix"]
+Combining = Literal["max", "mean", "vote"]
 Audience = Literal["plain", "expert"]
-FileFormat = Literal["csv", "jsonl", "json", "parquet", "xlsx", "npy", "npz"]
+FileFormat = Literal["csv", "jsonl", "json", "parquet", "xlsx", "npy", "npz", "conll"]
 NONE = "none"
 """As a column's name, this says that there is no such column and that none is to be inferred."""
 
@@ -51,6 +52,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     split: Annotated[str | None, Help("COL", "the column that tells training rows from held-out ones, or none")] = None
     held_out: Annotated[str | None, Help("VALUE", "the value of the split column to judge")] = None
     fold: Annotated[str | None, Help("COL", "the cross-validation fold")] = None
+    cluster: Annotated[str | None, Help("COL", "what several rows share, such as a patient, or none")] = None
+    combine: Annotated[Combining | None, Help("HOW", "judge one answer for each cluster")] = None
     slice: Annotated[tuple[str, ...], Help("COL", "a column whose groups are compared")] = ()
     bins: Annotated[int, Meta(ge=0, le=50), Help("N", "ranges for a numeric slice; 0 keeps every value")] = 5
 
@@ -71,13 +74,15 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     classes: Annotated[
         tuple[str, ...], COMMAS, Help("A,B,C", "the classes, in order; any other answer is no valid one")
     ] = ()
+    ordered: Annotated[bool, Help("", "the classes are grades, so a near miss is better than a far one")] = False
+    positive_from: Annotated[str | None, Help("CLASS", "cut the grades in two: this one and above are positive")] = None
     blank: Annotated[
         Literal["wrong", "skip"] | None, Help("HOW", "count a blank prediction as wrong (the default), or leave it out")
     ] = None
     rename: Annotated[dict[str, str], Help("OLD=NEW", "read one label as another")] = {}
     rename_prediction: Annotated[dict[str, str], Help("OLD=NEW", "the same, in the predictions alone")] = {}
     missing: Annotated[tuple[str, ...], Help("TEXT", "a label that means no value")] = ()
-    exact_labels: Annotated[bool, Help("", "labels that look alike, or look missing, are real classes")] = False
+    exact_labels: Annotated[bool, Help("", "labels that look alike, missing or like tags are real classes")] = False
     background: Annotated[str | None, Help("CLASS", "the class that means nothing is here")] = None
     label_separator: Annotated[str | None, Help("X", "what separates several labels in one cell")] = None
 

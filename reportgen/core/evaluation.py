@@ -4,6 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from reportgen.core.data.cases import Cases, Study
+from reportgen.core.data.entities import entity_cases, kinds_of_mistakes
 from reportgen.core.data.table import Table
 from reportgen.core.measurement import mistakes
 from reportgen.core.measurement.costs import costs_of
@@ -36,6 +37,7 @@ from reportgen.core.result import (
 from reportgen.core.review.comparison.compare import compare
 from reportgen.core.review.comparison.deciding import Deciding, decide
 from reportgen.core.review.comparison.sides import Sides, side_by_side
+from reportgen.core.review.entities import figures_as_judged, per_entity
 from reportgen.core.review.findings.checks import findings_of
 from reportgen.core.review.findings.evidence import FindingEvidence
 from reportgen.core.review.gates.evidence import GateEvidence
@@ -106,7 +108,7 @@ def evaluate_study(
         positive=question.positive,
         matrix=mistakes.matrix(table),
         metrics=figures.metrics,
-        per_class=figures.per_class,
+        per_class={name: estimates for name, estimates in figures.per_class.items() if name in figures.counts},
         findings=_findings(whole, lead, parts, comparison, rules, settings),
         slices=parts.slices,
         comparison=comparison,
@@ -123,6 +125,10 @@ def evaluate_study(
         style=style,
         pinned=_pinned(settings),
         minority=mistakes.minority(cases, figures),
+        clusters=study.clusters,
+        grades=cases.grades,
+        entities=figures.entities and replace(figures.entities, mistakes=kinds_of_mistakes(cases)),
+        per_entity=per_entity(figures),
         threshold=cases.threshold,
         default_cut=cases.default_cut,
         averages_over="truth",
@@ -237,13 +243,14 @@ def _on_page_one(whole: _WholeTest, rules: list[Rule], settings: Settings) -> li
 def _findings(
     whole: _WholeTest, lead: _Lead, parts: _Parts, comparison: Comparison | None, rules: list[Rule], settings: Settings
 ) -> list[Finding]:
+    judged = entity_cases(whole.cases)[0] if whole.cases.spans else whole.cases
     evidence = FindingEvidence(
         task=whole.cases.task,
         positive=whole.question.positive,
         reading=whole.question.reading,
-        figures=whole.figures,
-        table=whole.table,
-        uncertainty=uncertainty_of(whole.cases),
+        figures=figures_as_judged(whole.figures),
+        table=whole.table if judged is whole.cases or not judged.mass.size else Table.of(judged),
+        uncertainty=uncertainty_of(judged if judged.mass.size else whole.cases),
         headline=lead.headline,
         on_page_one=_on_page_one(whole, rules, settings),
         primary=lead.primary,

@@ -5,10 +5,12 @@ from typing import Any, Literal
 
 import msgspec
 
-from reportgen.settings import Audience, Colour, Section
+from reportgen.settings import Audience, Colour, Combining, Section
 
 FORMAT = 2
-TaskName = Literal["binary", "multiclass", "multilabel"]
+ENTITY_PREFIX = "entity_"
+"""Starts the id of each metric of whole entities. `per_entity` does without it."""
+TaskName = Literal["binary", "multiclass", "ordered", "multilabel", "entities"]
 Outcome = Literal["better", "worse", "unclear"]
 Severity = Literal["serious", "caution", "note"]
 Amount = int | float
@@ -96,6 +98,10 @@ class Overall(Frozen, frozen=True):
     unanswered: Amount = 0
     unknown: Amount = 0
     """With several labels a case: the pairs of a case and a label that have no truth, and so are in no figure."""
+    near: Amount = 0
+    """With ordered classes: the cases within one grade of the truth, and those graded too high and too low."""
+    too_high: Amount = 0
+    too_low: Amount = 0
 
 
 class Mistakes(Frozen, frozen=True):
@@ -117,6 +123,24 @@ class Matrix(Frozen, frozen=True):
     """Truth, prediction and count. A prediction of None is no valid answer."""
 
 
+class EntityMistakes(Frozen, frozen=True):
+    """Of one type. The first three are true entities, and add up to its `fn`."""
+
+    missed: Amount
+    wrong_type: Amount
+    wrong_boundary: Amount
+    invented: Amount
+    """Marked where no word is part of any true entity."""
+
+
+class Entities(Frozen, frozen=True):
+    """The counts of whole entities, by type."""
+
+    counts: dict[str, Counts]
+    overall: Overall
+    mistakes: dict[str, EntityMistakes] = {}
+
+
 class Measured(Frozen, frozen=True):
     """The figures of one set of cases. `overall` is None where there are scores and no predictions."""
 
@@ -125,6 +149,8 @@ class Measured(Frozen, frozen=True):
     per_class: dict[str, Metrics]
     counts: dict[str, Counts]
     overall: Overall | None
+    entities: Entities | None = None
+    """Where cases are tagged tokens. Each type's figures are then in `per_class` too, beside the tags'."""
 
     @property
     def true_classes(self) -> list[str]:
@@ -383,6 +409,16 @@ class InputFile(Frozen, frozen=True):
     sha256: str | None
 
 
+class Clusters(Frozen, frozen=True):
+    column: str
+    count: int
+    noun: str | None = None
+    """What one is called, where the column's name says."""
+    combined: Combining | None = None
+    rows: int = 0
+    """Where each cluster's rows were combined into one case, how many there were."""
+
+
 class Reading(Frozen, frozen=True):
     """Where the cases came from. `read` is the cases judged plus all in `left_out`."""
 
@@ -457,6 +493,11 @@ class Evaluation(Frozen, frozen=True, kw_only=True):
     pinned: list[str] | None = None
     """The metrics that the settings name for page one. A result that does not say had its whole headline there."""
     minority: Minority | None = None
+    clusters: Clusters | None = None
+    grades: dict[str, float] = {}
+    """Where classes are ordered, the place of each."""
+    entities: Entities | None = None
+    per_entity: dict[str, Metrics] = {}
     threshold: float | None = None
     default_cut: bool = False
     averages_over: Literal["truth", "truth_and_answers"] = "truth_and_answers"
@@ -477,4 +518,9 @@ class Evaluation(Frozen, frozen=True, kw_only=True):
     examples: list[Example] = []
 
     def measured(self) -> Measured:
-        return Measured(self.cases, self.metrics, self.per_class, self.counts, self.overall)
+        of_types = {
+            name: {ENTITY_PREFIX + metric: estimate for metric, estimate in estimates.items()}
+            for name, estimates in self.per_entity.items()
+        }
+        per_class = self.per_class | of_types if of_types else self.per_class
+        return Measured(self.cases, self.metrics, per_class, self.counts, self.overall, self.entities)

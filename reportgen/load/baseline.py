@@ -71,10 +71,10 @@ def _has_answers_alone(source: Source, request: Request) -> bool:
 
 
 def _read_file(source: Source, files: OpenFiles, main: Loaded, settings: Settings) -> Loaded:
-    request = baseline_request(source, files.request, main.release.cases, settings)
+    request = baseline_request(source, files.request, main.as_read, settings)
     if files.truths:
         source, request = with_truth(source, files.truths, request)
-    elif main.release.ids is not None and _has_answers_alone(source, request):
+    elif main.plan.roles.id and _has_answers_alone(source, request):
         source, request = with_truth(source, files.source, replace(request, truth=files.request.truth))
     try:
         return read(source, request, keep_order=True)

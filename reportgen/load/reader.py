@@ -12,13 +12,16 @@ from reportgen.load.checks.checked import checked_answers, checked_release
 from reportgen.load.meaning.one_hot import decode_one_hot
 from reportgen.load.meaning.release import Release, labels_in, read_release
 from reportgen.load.meaning.splits import split_rows
+from reportgen.load.meaning.units.clusters import clustered
+from reportgen.load.meaning.units.judged import as_judged
 from reportgen.load.notes import NO_NOTES, note
 from reportgen.load.plan.matrix.counts import as_counts, counts_request
 from reportgen.load.plan.read_plan import Evidence, ReadPlan
 from reportgen.load.plan.request import Request, baseline_question, training_question
-from reportgen.load.plan.resolve import resolve, with_all_labels
+from reportgen.load.plan.resolve import resolve, with_all_labels, with_true_labels
 from reportgen.load.scan.batches import Progress
 from reportgen.load.scan.rows import Rows, Scan, scan_rows
+from reportgen.load.scan.sentences import as_tokens
 from reportgen.load.scan.wanted import wanted_by
 from reportgen.load.sources.source import Source
 
@@ -30,6 +33,8 @@ class Loaded(Struct, frozen=True, kw_only=True):
     """As it was scanned: joined to its truth, or a matrix as its table of counts."""
     plan: ReadPlan
     release: Release
+    as_read: Cases
+    """Its cases before any were combined or cut into two, which is how a baseline must be read."""
     baseline: Release | None
     """The last release, where its answers stand in other columns."""
     training: Cases | None
@@ -37,7 +42,7 @@ class Loaded(Struct, frozen=True, kw_only=True):
     @property
     def is_counts(self) -> bool:
         """Rows that stand for several cases cannot be paired with another file's."""
-        return self.plan.roles.count is not None or not self.source.has_rows
+        return (self.plan.roles.count is not None or not self.source.has_rows) and not self.plan.shape.combine
 
     @property
     def columns(self) -> dict[str, list[str]]:
@@ -50,6 +55,8 @@ def _users_columns(plan: ReadPlan) -> dict[str, list[str]]:
 
 
 def _as_rows_of_cases(source: Source, request: Request) -> tuple[Source, Request]:
+    if tokens := as_tokens(source, request):
+        return tokens, request
     counts = as_counts(source, request)
     if counts:
         return counts, counts_request(request)
@@ -69,30 +76,30 @@ def _plan_and_scan(
     """The source is scanned again only if a class beyond its first rows changes the columns that are needed."""
     draft = resolve(source, request)
     scan = scan_rows(source, wanted_by(draft, source, keep_order), progress)
-    if not _could_hold_scores(source, draft, scan.rows):
-        return draft, scan
-    plan = with_all_labels(draft, source, request, labels_in(scan.rows, draft))
+    plan = with_true_labels(draft, scan.rows.texts[draft.roles.truth.column].values)
+    if _could_hold_scores(source, draft, scan.rows):
+        plan = with_all_labels(plan, source, request, labels_in(scan.rows, draft))
     wanted = wanted_by(plan, source, keep_order)
-    if wanted.numbers.keys() == scan.rows.numbers.keys() and wanted.texts.keys() <= scan.rows.texts.keys():
+    has_columns = wanted.numbers.keys() == scan.rows.numbers.keys() and wanted.texts.keys() <= scan.rows.texts.keys()
+    if has_columns and (draft.is_tagged or not plan.is_tagged):
         return plan, scan
     return plan, scan_rows(source, wanted, progress)
 
 
-def _baseline_in_columns(rows: Rows, plan: ReadPlan, cases: Cases, threshold: float | None) -> Release | None:
+def _plan_of_baseline_columns(plan: ReadPlan, cases: Cases, threshold: float | None) -> ReadPlan | None:
     if plan.roles.baseline is None:
         return None
     roles = replace(plan.roles, answers=plan.roles.baseline)
-    return checked_answers(
-        rows, replace(plan, roles=roles, question=baseline_question(plan.question, cases, threshold))
-    )
+    return replace(plan, roles=roles, question=baseline_question(plan.question, cases, threshold))
 
 
-def _training_cases(rows: Rows | None, plan: ReadPlan, cases: Cases) -> Cases | None:
+def _training_cases(rows: Rows | None, plan: ReadPlan, cases: Cases, has_rows: bool) -> Cases | None:
     if rows is None:
         return None
     roles = replace(plan.roles, id=None, fold=None, slices=(), shown=())
+    plan = replace(plan, roles=roles, question=training_question(plan.question, cases))
     try:
-        return read_release(rows, replace(plan, roles=roles, question=training_question(plan.question, cases))).cases
+        return as_judged(read_release(rows, plan), rows, plan, clustered(rows, plan), has_rows).cases
     except NothingToJudgeError:
         return None  # The model need not have been run on its training rows.
 
@@ -121,7 +128,11 @@ def _read(source: Source, request: Request, keep_order: bool, progress: Progress
     rows, plan = decode_one_hot(scan.rows, plan, request.earlier_task)
     split = split_rows(rows, plan)
     del scan, rows  # Where there is a split, this frees the undivided rows.
-    release = checked_release(source, split.held_out, plan)
+    rows = split.held_out
+    as_read = checked_release(source, rows, plan)
+    clusters = clustered(rows, plan)
+    release = as_judged(as_read, rows, plan, clusters, source.has_rows)
+    old = _plan_of_baseline_columns(plan, as_read.cases, request.baseline_threshold)
     return Loaded(
         source=source,
         plan=plan,
@@ -130,6 +141,7 @@ def _read(source: Source, request: Request, keep_order: bool, progress: Progress
             left_out=_added_up(left_out, split.left_out, release.left_out),
             notes=notes + split.notes + release.notes,
         ),
-        baseline=_baseline_in_columns(split.held_out, plan, release.cases, request.baseline_threshold),
-        training=_training_cases(split.training, plan, release.cases),
+        as_read=as_read.cases,
+        baseline=as_judged(checked_answers(rows, old), rows, old, clusters, source.has_rows) if old else None,
+        training=_training_cases(split.training, plan, as_read.cases, source.has_rows),
     )

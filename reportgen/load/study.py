@@ -91,7 +91,7 @@ def _repeated_ids(main: Loaded, settings: Settings) -> int:
     if main.release.ids is not None:
         return repeats(main.release.ids)
     # It costs an engine another pass, which only a gate is worth.
-    if main.source.has_rows or not settings.gate or settings.id:
+    if main.source.has_rows or not settings.gate or settings.id or main.release.clusters:
         return 0
     case_id = infer_id(main.source, main.source.sample)
     return main.source.repeats(case_id.column) if case_id else 0
@@ -111,7 +111,7 @@ def _reading(main: Loaded, last: LastRelease | None, settings: Settings) -> Read
         notes += baseline.comparison_notes(release.cases, last)
     return Reading(
         inputs=inputs,
-        read=release.cases.mass.cases + sum(release.left_out.values()),
+        read=main.as_read.mass.cases + sum(release.left_out.values()),
         left_out=release.left_out,
         notes=notes,
         weighted=release.cases.mass.weighted,
@@ -138,4 +138,4 @@ def load_study(
     _refuse_idle_thresholds(cases, last, settings)
     reading = _reading(main, last, settings)
     pa.default_memory_pool().release_unused()
-    return Study(cases, reading, last.baseline if last else None, main.training)
+    return Study(cases, reading, last.baseline if last else None, main.training, main.release.clusters)

@@ -10,7 +10,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from reportgen.core.data.tally import Bools, Codes, Floats, Mass, Rows, narrow, recode, tally
-from reportgen.core.result import Evaluation, Reading
+from reportgen.core.result import Clusters, Evaluation, Reading
 from reportgen.core.tasks.task import Task
 
 NO_ANSWER = -1
@@ -102,6 +102,13 @@ class Scores(Struct, frozen=True):
     scale: Literal["probability", "logit", "other", "confidence"]
 
 
+class Spans(Struct, frozen=True):
+    """For each token, the length of the entity that starts there, or 0. Its type is that of the token's tag."""
+
+    true: Codes
+    said: Codes
+
+
 class Cases(Struct, frozen=True, dict=True):
     """One release's test, by row. A class is its place in `classes`, and is called a label where it is a number."""
 
@@ -122,6 +129,9 @@ class Cases(Struct, frozen=True, dict=True):
     fold: Coded | None = None
     clusters: Codes | None = None
     """Rows with the same number are not independent. Numbers follow the clusters' names, and not the order of rows."""
+    grades: dict[str, float] = field(default_factory=dict)
+    """Where classes are ordered, the place of each by its name. Neighbours are 1 apart."""
+    spans: Spans | None = None
     shown: dict[str, Column] = field(default_factory=dict)
     positive_is_assumed: bool = False
     """Neither the user nor the labels said which class is looked for, so `positive` is a guess."""
@@ -136,6 +146,7 @@ class Cases(Struct, frozen=True, dict=True):
             slices={name: column.take(rows) for name, column in self.slices.items()},
             fold=self.fold and self.fold.take(rows),
             clusters=None if self.clusters is None else self.clusters[rows],
+            spans=self.spans and Spans(self.spans.true[rows], self.spans.said[rows]),
             shown={name: column.take(rows) for name, column in self.shown.items()},
         )
 
@@ -226,8 +237,9 @@ class Pair(Struct, frozen=True):
             sets, new_codes = _merged_sets(new.sets, old.sets, new_labels.tolist())
         prediction = None if old.prediction is None else recode(old.prediction, new_codes)
         scores = old.scores and replace(old.scores, of=tuple(int(new_labels[label]) for label in old.scores.of))
-        new = replace(new, classes=classes, sets=sets)
-        return Pair(new, replace(new, prediction=prediction, scores=scores))
+        new = replace(new, classes=classes, sets=sets, grades=old.grades | new.grades)
+        spans = Spans(new.spans.true, old.spans.said) if new.spans and old.spans else None
+        return Pair(new, replace(new, prediction=prediction, scores=scores, spans=spans))
 
 
 def _merged_sets(new: LabelSets, old: LabelSets, new_labels: list[int]) -> tuple[LabelSets, Codes]:
@@ -263,3 +275,4 @@ class Study(Struct, frozen=True):
     reading: Reading
     baseline: Baseline | None = None
     training: Cases | None = None
+    clusters: Clusters | None = None

@@ -1,7 +1,7 @@
 """A sparse confusion table, and how its cells add up to each class's totals."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from reportgen.core.data import partial_truths
 from reportgen.core.data.arithmetic import ratio
 from reportgen.core.data.cases import NO_ANSWER, Cases, LabelSets, Pair
+from reportgen.core.data.grades import grade_terms
 from reportgen.core.data.tally import Bools, Codes, Floats, Mass, tally
 from reportgen.core.data.totals import Totals
 
@@ -33,6 +34,10 @@ class _LinksByKind(NamedTuple):
     tp: _Links
     fn: _Links
     fp: _Links
+
+
+def _sums(terms: dict[str, Floats], weights: Floats) -> dict[str, Any]:
+    return {name: (weights * term).sum(-1, keepdims=True) for name, term in terms.items()}
 
 
 class Table(Struct, frozen=True, dict=True):
@@ -111,7 +116,7 @@ class Table(Struct, frozen=True, dict=True):
         tp, fn, fp = (links.sum_by_class(weights, self.classes) for links in self._links)
         right = weights.sum(-1, keepdims=True, where=self.is_right)
         wrong = weights.sum(-1, keepdims=True, where=~self.is_right)
-        totals = Totals(tp, fn, fp, right, wrong, self.averaged, self.in_pool)
+        totals = Totals(tp, fn, fp, right, wrong, self.averaged, self.in_pool, **_sums(self._grade_terms, weights))
         if self._unknown_links:
             totals = replace(totals, unknown=self._unknown_links.sum_by_class(weights, self.classes))
         if not self.is_unanswered.any():
@@ -152,6 +157,7 @@ class Table(Struct, frozen=True, dict=True):
         right = self._rows_times_columns() / seen.total
         return replace(
             seen,
+            **self._grade_sums_by_chance(),
             tp=tp,
             fn=np.maximum(seen.actual - tp, 0),
             fp=np.maximum(seen.predicted - tp, 0),
@@ -172,6 +178,18 @@ class Table(Struct, frozen=True, dict=True):
         if self.cases.sets and self.cases.unknown:
             return partial_truths.right_with_best_fixed_answer(self.cases.sets, self.classes, by_truth)
         return float(by_truth.max())
+
+    @cached_property
+    def _grade_terms(self) -> dict[str, Floats]:
+        return grade_terms(self.cases, self.truth, self.prediction) if self.cases.grades else {}
+
+    def _grade_sums_by_chance(self) -> dict[str, Any]:
+        if not self.cases.grades:
+            return {}
+        truths, answers = (tally([codes], self.mass) for codes in (self.truth, self.prediction))
+        truth, prediction = (grid.ravel() for grid in np.meshgrid(*truths.keys, *answers.keys, indexing="ij"))
+        weights = np.outer(truths.mass.weights, answers.mass.weights).ravel() / self.totals.total
+        return _sums(grade_terms(self.cases, truth, prediction), weights)
 
     def _rows_times_columns(self) -> float:
         codes = int(max(self.truth.max(), self.prediction.max())) + 1

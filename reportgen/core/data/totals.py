@@ -8,10 +8,11 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from reportgen.core.data.grades import GRADE_SUMS
 from reportgen.core.data.tally import Bools, Floats
 
 _PER_CLASS = ("tp", "fn", "fp", "own_unanswered", "unknown", "unknown_unanswered")
-_SUMS = (*_PER_CLASS, "right", "wrong", "unanswered")
+_SUMS = (*_PER_CLASS, "right", "wrong", "unanswered", *GRADE_SUMS)
 
 
 class Totals(Struct, frozen=True, dict=True):
@@ -43,6 +44,16 @@ class Totals(Struct, frozen=True, dict=True):
     """The cases whose truth says nothing of each class. They are in none of its other sums."""
     unknown_unanswered: Floats | float = 0.0
     """Those among them without an answer."""
+    near: Floats | float = 0.0
+    """From here on, for ordered classes alone: the cases within one grade, and the other sums of grades.py."""
+    too_high: Floats | float = 0.0
+    too_low: Floats | float = 0.0
+    distance: Floats | float = 0.0
+    squared_distance: Floats | float = 0.0
+    truth_sum: Floats | float = 0.0
+    truth_square: Floats | float = 0.0
+    answer_sum: Floats | float = 0.0
+    answer_square: Floats | float = 0.0
 
     @staticmethod
     def of_class(tp: Floats, fn: Floats, fp: Floats, tn: Floats) -> "Totals":
@@ -94,6 +105,18 @@ class Totals(Struct, frozen=True, dict=True):
     def answered_fn(self) -> Floats:
         """The misses that were given another class."""
         return self._less(self.fn, self.own_unanswered)
+
+    @property
+    def far(self) -> Floats:
+        return self._less(self.total, self.near)
+
+    @property
+    def not_too_high(self) -> Floats:
+        return self._less(self.total, self.too_high)
+
+    @property
+    def not_too_low(self) -> Floats:
+        return self._less(self.total, self.too_low)
 
     def only(self, label: int) -> "Totals":
         """One class, on an axis of length 1."""

@@ -5,9 +5,10 @@ from msgspec.structs import replace
 
 from reportgen.core.data.arithmetic import amount
 from reportgen.core.data.cases import Cases
+from reportgen.core.data.entities import OUTSIDE, entity_cases
 from reportgen.core.data.table import Table
 from reportgen.core.data.tally import Mass
-from reportgen.core.result import Counts, Overall
+from reportgen.core.result import Counts, Entities, Overall
 
 
 def class_counts(table: Table) -> dict[str, Counts]:
@@ -52,4 +53,15 @@ def overall(table: Table) -> Overall:
         unlabelled=amount(unlabelled),
         unanswered=amount(np.sum(table.totals.unanswered)),
         unknown=amount(np.sum(table.totals.unknown)),
+        near=amount(np.sum(table.totals.near)),
+        too_high=amount(np.sum(table.totals.too_high)),
+        too_low=amount(np.sum(table.totals.too_low)),
     )
+
+
+def entity_counts(tokens: Cases) -> Entities:
+    (entities,) = entity_cases(tokens)
+    table = Table.of(entities)
+    if table is None or not entities.mass.size:
+        return Entities({}, Overall(0, 0, 0, 0, 0, 0, 0.0))
+    return Entities({name: counts for name, counts in class_counts(table).items() if name != OUTSIDE}, overall(table))

@@ -4,16 +4,15 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
-from reportgen.core.data.arithmetic import amount
 from reportgen.core.data.cases import Cases, Coded
 from reportgen.core.data.table import Table
+from reportgen.core.measurement.counts import class_counts, entity_counts, overall
 from reportgen.core.measurement.measure import merged
-from reportgen.core.measurement.mistake_kinds import KINDS
-from reportgen.core.metrics.catalogue import metric_named, metrics_only_in_groups
+from reportgen.core.measurement.mistake_kinds import counted
+from reportgen.core.metrics.catalogue import metrics_only_in_groups
 from reportgen.core.metrics.definition import Metric
-from reportgen.core.metrics.label_kinds import Share
 from reportgen.core.metrics.score_kinds import OfRanking
-from reportgen.core.result import Folds, Group, Mistakes, Spread
+from reportgen.core.result import Folds, Group, Measured, Mistakes, Spread
 from reportgen.core.uncertainty.choice import uncertainty_of
 from reportgen.core.uncertainty.interface import GROUP_EFFORT, Estimates
 
@@ -47,14 +46,11 @@ def groups(
 
 def _mistakes(table: Table) -> dict[str, Mistakes]:
     cases = table.cases
-    totals = table.totals.only(cases.positive or 0)
-    by_kind: dict[str, Mistakes] = {}
-    for kind in cases.task.group_mistakes:
-        share = metric_named(KINDS[kind].metric)
-        assert isinstance(share, Share)
-        right, wrong = (part.item() for part in share.parts(totals))
-        by_kind[kind] = Mistakes(amount(wrong), amount(right + wrong))
-    return by_kind
+    positive = cases.name_of(cases.positive)
+    counts = class_counts(table) if cases.task.is_yes_or_no else {}
+    figures = Measured(cases.mass.cases, {}, {}, counts, overall(table), entity_counts(cases) if cases.spans else None)
+    by_kind = {kind: counted(kind, figures, positive) for kind in cases.task.group_mistakes}
+    return {kind: mistakes for kind, mistakes in by_kind.items() if mistakes}
 
 
 def _estimates(cases: Cases, table: Table | None, metrics: Sequence[Metric], by_class: bool) -> Estimates:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from reportgen.core.data.cases import Cases
 from reportgen.core.data.table import Table
-from reportgen.core.measurement.counts import class_counts, class_sizes, overall
+from reportgen.core.measurement.counts import class_counts, class_sizes, entity_counts, overall
 from reportgen.core.metrics.averages import averages_classes_of_a_share
 from reportgen.core.metrics.definition import Metric
 from reportgen.core.result import Measured, Metrics
@@ -32,9 +32,9 @@ def measure(cases: Cases, metrics: Iterable[Metric]) -> Measurement:
         figures = Measured(cases.mass.cases, of_scores.metrics, of_scores.per_class, class_sizes(cases), None)
     else:
         estimates = merged(uncertainty.label_estimates(table, wanted, by_class=True, effort=1.0), of_scores)
-        figures = Measured(
-            cases.mass.cases, estimates.metrics, estimates.per_class, class_counts(table), overall(table)
-        )
+        entities = entity_counts(cases) if cases.spans else None
+        counts = class_counts(table)
+        figures = Measured(cases.mass.cases, estimates.metrics, estimates.per_class, counts, overall(table), entities)
     return Measurement(figures, table, of_scores)
 
 

@@ -14,6 +14,7 @@ class Definition(Struct, frozen=True):
     """The share that is not wrong in this way, which has the interval and the test of a change."""
     of_positive: Callable[[Counts], Mistakes] | None = None
     of_all: Callable[[Overall], Mistakes] | None = None
+    is_of_entities: bool = False
 
 
 _WHOLE_ANSWER = Definition("accuracy", of_all=lambda overall: Mistakes(overall.wrong, overall.total))
@@ -32,6 +33,9 @@ KINDS: dict[MistakeKind, Definition] = {
     "missed_label": _NOT_FOUND,
     "wrong_label": _WRONGLY_GIVEN,
     "imperfect": Definition("subset_accuracy", of_all=_WHOLE_ANSWER.of_all),
+    "far": Definition("within_one", of_all=lambda overall: Mistakes(overall.total - overall.near, overall.total)),
+    "missed_entity": Definition("entity_recall", of_all=_NOT_FOUND.of_all, is_of_entities=True),
+    "wrong_entity": Definition("entity_precision", of_all=_WRONGLY_GIVEN.of_all, is_of_entities=True),
     "misordered": Definition(ROC_AUC.id),
 }
 
@@ -47,4 +51,5 @@ def counted(kind: MistakeKind, figures: Measured, positive: str | None) -> Mista
         return None
     if definition.of_positive and positive in figures.counts:
         return definition.of_positive(figures.counts[positive])
-    return definition.of_all(figures.overall) if definition.of_all else None
+    counts = figures.entities if definition.is_of_entities else figures
+    return definition.of_all(counts.overall) if definition.of_all and counts and counts.overall else None

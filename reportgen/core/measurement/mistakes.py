@@ -54,9 +54,8 @@ def weakest_first(figures: Measured, background: str | None) -> list[str]:
     """By the share found, or by AUC without predictions. Classes with no true case come last."""
     metric = RECALL if figures.overall else ROC_AUC
     places = {}
-    for name, estimates in figures.per_class.items():
-        estimate = estimates.get(metric.id)
-        counts = figures.counts[name]
+    for name, counts in figures.counts.items():
+        estimate = figures.per_class.get(name, {}).get(metric.id)
         if estimate and (estimate.value is not None or counts.fp) and name != background:
             places[name] = (not counts.actual, estimate.value or 0, -counts.actual)
     return sorted(places, key=places.__getitem__)
@@ -65,7 +64,7 @@ def weakest_first(figures: Measured, background: str | None) -> list[str]:
 def minority(cases: Cases, figures: Measured) -> Minority | None:
     """Where one of three classes or more is dominant, and the settings single out no class."""
     true_classes = figures.true_classes
-    has_focus = cases.positive is not None or cases.background is not None
+    has_focus = cases.positive is not None or cases.background is not None or not cases.task.counts_every_mistake_alike
     if not figures.overall or not cases.task.picks_one_of_many or has_focus or len(true_classes) < 3:
         return None
     commonest = max(true_classes, key=lambda name: figures.counts[name].actual)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from reportgen.core.metrics import of_scores, of_totals, shares
+from reportgen.core.metrics import of_entities, of_grades, of_scores, of_totals, shares
 from reportgen.core.metrics.averages import averages_of
 from reportgen.core.metrics.definition import Metric as Metric
 
@@ -20,6 +20,14 @@ class WhenSet(Struct, frozen=True):
 
 # In the order of the report.
 REGISTRY: list[Metric | WhenSet] = [
+    of_entities.ENTITY_PRECISION,
+    of_entities.ENTITY_RECALL,
+    of_entities.ENTITY_F1,
+    of_grades.QUADRATIC_KAPPA,
+    of_grades.WITHIN_ONE,
+    of_grades.MEAN_DISTANCE,
+    of_grades.TOO_HIGH,
+    of_grades.TOO_LOW,
     shares.ACCURACY,
     shares.SUBSET_ACCURACY,
     shares.NO_ANSWER_RATE,

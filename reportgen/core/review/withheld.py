@@ -14,6 +14,7 @@ from reportgen.core.data.tally import Bools
 from reportgen.core.measurement.groups import groups
 from reportgen.core.measurement.measure import measure
 from reportgen.core.metrics.definition import Metric
+from reportgen.core.metrics.of_entities import OfEntities
 from reportgen.core.result import Comparison, Doubt, Measured, Slices
 from reportgen.core.review.comparison.compare import compare
 from reportgen.core.review.comparison.deciding import Deciding
@@ -71,6 +72,7 @@ def _open_to_flattery(sides: Sides | None, primary: str, rules: list[Rule]) -> d
         metric.id: metric
         for metric in (*deciding, *(rule.metric for rule in rules))
         if not (metric.needs_scores or metric.counts_unanswered or metric.only_in_groups)
+        if not isinstance(metric, OfEntities)  # A token without a tag is outside, which is an answer.
     }
 
 
@@ -100,10 +102,10 @@ def _forced(cases: Cases) -> Cases:
     """Each withheld answer becomes the commonest class that is wrong for its case. Scores play no part."""
     rows = _is_withheld(cases)
     if rows is None or cases.prediction is None:
-        return replace(cases, scores=None)
+        return replace(cases, scores=None, spans=None)
     commonest, second = np.argsort(-cases.class_weights(), kind="stable")[:2]
     wrong = np.where(cases.truth == commonest, second, commonest)
-    return replace(cases, prediction=np.where(rows, wrong, cases.prediction), scores=None)
+    return replace(cases, prediction=np.where(rows, wrong, cases.prediction), scores=None, spans=None)
 
 
 def _forced_baseline(sides: Sides) -> Baseline:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from reportgen.core.result import Evaluation, TaskName
 
-Family = Literal["any", "one_label", "many_classes", "label_sets"]
+Family = Literal["any", "one_label", "many_classes", "label_sets", "grades", "entities"]
 """Metrics that make sense for the same tasks. A metric is of one family, and a task names those that it measures."""
 
 MistakeKind = Literal[
@@ -20,6 +20,9 @@ MistakeKind = Literal[
     "missed_label",
     "wrong_label",
     "imperfect",
+    "far",
+    "missed_entity",
+    "wrong_entity",
     "misordered",
 ]
 """The ways to be wrong that a reader is told of. measurement/mistake_kinds.py defines each."""
@@ -40,12 +43,19 @@ class Focus(Struct, frozen=True):
 class Task:
     name: TaskName
     """As the result JSON gives it."""
-    matrix: Literal["boxes", "grid", "label_boxes"]
+    matrix: Literal["boxes", "grid", "label_boxes", "entity_kinds"]
     families: tuple[Family, ...]
     group_mistakes: tuple[MistakeKind, ...] = ("wrong",)
     """Those that groups are tested on."""
     skill_metric: str = "kappa"
     """The metric of predictions that is held against chance."""
+    class_mistakes: tuple[MistakeKind, ...] = ("miss", "wrong_answer")
+    """The two ways in which one class can fall."""
+    counts_every_mistake_alike: bool = True
+    """So it can lose to one fixed answer by being right less often."""
+    is_ordered: bool = False
+    is_of_entities: bool = False
+    """Cases are tagged tokens, and it is judged on the entities that they make."""
     is_yes_or_no: bool = False
     """Its classes are the two answers to one question, so a lone score and a threshold say it all."""
     has_label_sets: bool = False
@@ -110,6 +120,34 @@ class _MultiLabel(Task):
         return ("micro_recall", "micro_precision", "macro_f1", "subset_accuracy")
 
 
+class _Ordered(Task):
+    def headline(self, focus: Focus) -> tuple[str, ...]:
+        return ("quadratic_kappa", "accuracy", "within_one", "mean_absolute_error")
+
+    def mistake_kinds(self, focus: Focus) -> tuple[MistakeKind, ...]:
+        return ("wrong", "far")
+
+    def explained(self, focus: Focus) -> tuple[str, ...]:
+        return ("accuracy", "within_one", "mean_absolute_error", "quadratic_kappa")
+
+    def deciding_metric(self, focus: Focus) -> str:
+        return "quadratic_kappa"
+
+
+class _Entities(Task):
+    def headline(self, focus: Focus) -> tuple[str, ...]:
+        return ("entity_recall", "entity_precision", "entity_f1")
+
+    def mistake_kinds(self, focus: Focus) -> tuple[MistakeKind, ...]:
+        return ("missed_entity", "wrong_entity")
+
+    def explained(self, focus: Focus) -> tuple[str, ...]:
+        return self.headline(focus)
+
+    def deciding_metric(self, focus: Focus) -> str:
+        return "entity_f1"
+
+
 BINARY: Task = _Binary(
     name="binary",
     matrix="boxes",
@@ -126,7 +164,25 @@ MULTILABEL: Task = _MultiLabel(
     skill_metric="micro_f1",
     has_label_sets=True,
 )
-TASKS = {task.name: task for task in (BINARY, MULTICLASS, MULTILABEL)}
+ORDERED: Task = _Ordered(
+    name="ordered",
+    matrix="grid",
+    families=(*MULTICLASS.families, "grades"),
+    skill_metric="quadratic_kappa",
+    counts_every_mistake_alike=False,
+    is_ordered=True,
+)
+ENTITIES: Task = _Entities(
+    name="entities",
+    matrix="entity_kinds",
+    families=(*MULTICLASS.families, "entities"),
+    group_mistakes=("missed_entity",),
+    class_mistakes=("missed_entity", "wrong_entity"),
+    skill_metric="entity_f1",
+    counts_every_mistake_alike=False,
+    is_of_entities=True,
+)
+TASKS = {task.name: task for task in (BINARY, MULTICLASS, ORDERED, MULTILABEL, ENTITIES)}
 
 
 def task_of(result: Evaluation) -> Task:

@@ -36,6 +36,10 @@ def names_a_run(column: str) -> bool:
     return names_a_model(column) or (bool(telling) and telling <= set(_RUN_WORDS.split()))
 
 
+def names_a_repeat(column: str) -> bool:
+    return not {"run", "trial", "seed", "repeat", "repetition"}.isdisjoint(words(column))
+
+
 def case_column(source: Source, plan: ReadPlan) -> str | None:
     """What tells cases apart. An id that repeats a lot is not taken for the id, and here that is the point."""
     if not source.has_rows or plan.roles.count:

@@ -10,7 +10,14 @@ from reportgen.core.data.cases import Coded
 from reportgen.core.data.tally import Codes, Mass, tally
 from reportgen.errors import ColumnError, flag, listed, quoted
 from reportgen.load import cells
-from reportgen.load.checks.stack_suspects import MOST_VALUES, case_column, names_a_model, names_a_run, suspects
+from reportgen.load.checks.stack_suspects import (
+    MOST_VALUES,
+    case_column,
+    names_a_model,
+    names_a_repeat,
+    names_a_run,
+    suspects,
+)
 from reportgen.load.meaning.labels.classes import in_order
 from reportgen.load.meaning.splits import split_rows
 from reportgen.load.plan.read_plan import ReadPlan, columns_of
@@ -118,10 +125,20 @@ def _refusal(source: Source, plan: ReadPlan, stacked: dict[str, Coded]) -> Colum
     return ColumnError(f"{cause} {keep_one} {pool}")
 
 
+def _is_within_clusters(name: str, source: Source, plan: ReadPlan) -> bool:
+    """Views of one patient, and repeated runs on one item, are what clusters are for. Several models are not."""
+    cluster = plan.roles.cluster
+    if cluster is None or names_a_model(name):
+        return False
+    if cluster.is_told or name == cluster.column or plan.is_tagged:
+        return True
+    return case_column(source, plan) == cluster.column and (names_a_repeat(name) or not names_a_run(name))
+
+
 def check_stacks(source: Source, rows: Rows, plan: ReadPlan) -> None:
     """Whoever names such a column as a slice or as the fold pools its rows knowingly."""
     named = {*plan.roles.slices, *columns_of(plan.roles.fold)}
-    columns = suspects(source, rows, plan)
+    columns = [name for name in suspects(source, rows, plan) if not _is_within_clusters(name, source, plan)]
     if named.issuperset(columns):
         return
     case = case_column(source, plan)

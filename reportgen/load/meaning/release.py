@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from reportgen.core.data.cases import Cases
 from reportgen.core.data.tally import Codes
+from reportgen.core.result import Clusters
 from reportgen.load.cells import LIST_MARK
 from reportgen.load.meaning.groups import fold_groups, slice_groups
 from reportgen.load.meaning.labels.columns import Labels, read_labels
@@ -30,6 +31,7 @@ class Release(Struct, frozen=True, kw_only=True):
     left_out: dict[str, int]
     no_answer: dict[str, int]
     notes: Notes
+    clusters: Clusters | None = None
 
 
 def labels_in(rows: Rows, plan: ReadPlan) -> set[str]:

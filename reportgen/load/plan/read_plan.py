@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from reportgen.load.notes import NO_NOTES, Notes
 from reportgen.load.texts import clean
+from reportgen.settings import Combining
 
 TRUE_LABELS = "true labels"
 PREDICTED_LABELS = "predicted labels"
@@ -92,6 +93,10 @@ class Roles(Struct, frozen=True, kw_only=True):
     weight: Role | None = None
     split: Role | None = None
     fold: Role | None = None
+    cluster: Role | None = None
+    """A guessed one counts only if its values turn out to repeat."""
+    sentence: str | None = None
+    """For tagged tokens, the column that says where a sentence ends."""
     slices: Sequence[str] = ()
     shown: Sequence[str] = ()
     twins: Mapping[str, str] = field(default_factory=dict)
@@ -177,11 +182,22 @@ class Question(Struct, frozen=True, kw_only=True):
         return not self.earlier_classes
 
 
+class Shape(Struct, frozen=True, kw_only=True):
+    """What the user said about the unit that is judged."""
+
+    is_ordered: bool
+    positive_from: str | None
+    combine: Combining | None
+
+
 class ReadPlan(Struct, frozen=True, kw_only=True):
     roles: Roles
     labels: LabelRules
     question: Question
+    shape: Shape
     is_multi_label: bool
+    is_tagged: bool
+    """The labels are tags such as B-PER, so the order of the rows matters."""
     held_out: str | None
     bins: int
     orders: Mapping[str, Sequence[str]]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from reportgen.core.data.cases import Cases
 from reportgen.core.tasks.task import Task
-from reportgen.load.plan.read_plan import Evidence, LabelRules, Question
+from reportgen.load.plan.read_plan import Evidence, LabelRules, Question, Shape
 from reportgen.load.sources.source import Source
 from reportgen.settings import NONE, Settings
 
@@ -21,6 +21,7 @@ class Request(Struct, frozen=True, kw_only=True):
 
     labels: LabelRules
     question: Question
+    shape: Shape
     bins: int
     truth: str | None
     prediction: str | None
@@ -36,6 +37,7 @@ class Request(Struct, frozen=True, kw_only=True):
     id_parts: Sequence[str] = ()
     """Where the id is a key of several columns, those columns."""
     fold: str | None = None
+    cluster: str | None = None
     show: Sequence[str] = ()
     wants_examples: bool = False
     baseline_prediction: str | None = None
@@ -54,7 +56,7 @@ class Request(Struct, frozen=True, kw_only=True):
     def named_columns(self) -> list[str]:
         """Those that are asked for as something other than the id."""
         answers = (self.truth, self.prediction, self.confidence, self.baseline_prediction)
-        others = (self.count, self.weight, self.split, self.fold)
+        others = (self.count, self.weight, self.split, self.fold, self.cluster)
         return [*filter(None, answers + others), *self.score, *self.baseline_score, *self.slices, *self.show]
 
 
@@ -76,6 +78,11 @@ def input_request(settings: Settings, gated_columns: Sequence[str] = ()) -> Requ
     request = Request(
         labels=labels,
         question=Question(positive=settings.positive, threshold=settings.threshold, blank=settings.blank),
+        shape=Shape(
+            is_ordered=settings.ordered or settings.positive_from is not None,
+            positive_from=settings.positive_from,
+            combine=settings.combine,
+        ),
         bins=settings.bins,
         truth=settings.truth,
         prediction=settings.prediction,
@@ -89,6 +96,7 @@ def input_request(settings: Settings, gated_columns: Sequence[str] = ()) -> Requ
         slices=(*settings.slice, *gated_columns),
         matrix_rows=settings.rows,
         fold=settings.fold,
+        cluster=settings.cluster,
         show=settings.show,
         wants_examples=bool(settings.show) if settings.examples is None else settings.examples > 0,
         baseline_prediction=None if settings.baseline else settings.baseline_prediction,
@@ -130,6 +138,7 @@ def baseline_request(baseline: Source, main: Request, cases: Cases, settings: Se
     return Request(
         labels=main.labels,
         question=baseline_question(main.question, cases, settings.baseline_threshold),
+        shape=main.shape,
         bins=main.bins,
         truth=main.truth if settings.truth_file else if_shared(main.truth),
         prediction=settings.baseline_prediction or if_shared(main.prediction),
@@ -138,6 +147,7 @@ def baseline_request(baseline: Source, main: Request, cases: Cases, settings: Se
         id=if_shared(main.id) or (NONE if main.id_parts else None),
         count=if_shared(main.count),
         weight=if_shared(main.weight),
+        cluster=if_shared(main.cluster),
         split=split,
         held_out=None if split in (None, NONE) else main.held_out,
         slices=tuple(filter(if_shared, main.slices)),

@@ -8,21 +8,34 @@ from reportgen.load.plan.read_plan import ReadPlan
 from reportgen.load.plan.request import Request
 from reportgen.load.plan.roles.assign import assign_roles
 from reportgen.load.plan.samples import holds_label_lists
+from reportgen.load.plan.tags import are_tags
 from reportgen.load.sources.source import Source
+from reportgen.load.texts import clean
 
 
 def resolve(source: Source, request: Request) -> ReadPlan:
     roles = assign_roles(source, request)
     is_multi_label = bool(roles.indicators or request.labels.separator) or holds_label_lists(source, roles.truth.column)
-    return ReadPlan(
+    plan = ReadPlan(
         roles=roles,
         labels=request.labels,
         question=request.question,
+        shape=request.shape,
         is_multi_label=is_multi_label,
+        is_tagged=False,
         held_out=request.held_out,
         bins=request.bins,
         orders=source.orders,
     )
+    return with_true_labels(plan, source.sample.get(roles.truth.column, ()))
+
+
+def with_true_labels(plan: ReadPlan, texts: Collection[str]) -> ReadPlan:
+    """The first rows of tagged tokens may all be outside any entity."""
+    rules = plan.labels
+    if plan.is_multi_label or plan.shape.is_ordered or rules.exact:
+        return plan
+    return replace(plan, is_tagged=are_tags({rules.renamed(clean(text)) for text in set(texts)} - rules.absent))
 
 
 def with_all_labels(plan: ReadPlan, source: Source, request: Request, labels: Collection[str]) -> ReadPlan:

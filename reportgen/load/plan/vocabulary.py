@@ -43,6 +43,11 @@ COUNT_NAMES = {"count", "counts", "cnt", "count star", "count 1", "freq", "frequ
 LESSER_COUNT_NAMES = {"size", "total", "num", "len", "support", "0"}
 """Taken only in a table that holds nothing else, since they also name features."""
 ID_WORDS = {"id", "uid", "uuid", "guid"}
+_CLUSTER_NOUNS = "patient participant speaker user customer household document sentence question conversation session"
+_CLUSTER_NOUNS_BEFORE_ID = "subject person client student author item prompt problem task video slide study recording"
+"""On its own, each of these is as often a topic or a text."""
+_SHORT_NOUNS = {"doc": "document", "sent": "sentence", "subj": "subject", "pat": "patient", "spk": "speaker"}
+_NUMBERING = {*ID_WORDS, "no", "nr", "num", "number", "idx", "index", "key", "code"}
 _OTHER_TRAINING = "entrenamiento treino treinamento entrainement apprentissage 训练 训练集"
 _OTHER_TEST = "prueba teste 测试 测试集"
 _OTHER_VALIDATION = "validacion validacao validierung 验证 验证集"
@@ -118,6 +123,18 @@ def own_words(name: str) -> set[str]:
 def says_what_it_holds(name: str) -> bool:
     """churned and is_fraud do. y_test, label_id, outcome and column_1 do not."""
     return not is_index(name) and any(word not in _VAGUE and not word.isdigit() for word in own_words(name))
+
+
+def cluster_noun(name: str) -> str | None:
+    """What a column such as patient_id or speaker counts. document_type is no such name."""
+    noun, *rest = words(re.sub(r"(?i)(?<=[a-z]{3})id\Z", " id", name)) or [""]
+    if noun in _NUMBERING and rest:  # As in id_patient.
+        noun, rest = rest[0], [noun, *rest[1:]]
+    if not _NUMBERING.issuperset(rest):
+        return None
+    if rest and (noun in _SHORT_NOUNS or noun in _CLUSTER_NOUNS_BEFORE_ID.split()):
+        return _SHORT_NOUNS.get(noun, noun)
+    return noun if noun in _CLUSTER_NOUNS.split() else None
 
 
 def is_english(name: str) -> bool:

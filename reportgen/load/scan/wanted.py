@@ -78,6 +78,9 @@ def _texts_and_numbers(source: Source, plan: ReadPlan) -> tuple[dict[str, Limit]
 def wanted_by(plan: ReadPlan, source: Source, keep_order: bool) -> Wanted:
     roles = plan.roles
     texts, numbers = _texts_and_numbers(source, plan)
+    units = columns_of(roles.cluster) + ([roles.sentence] if roles.sentence and plan.is_tagged else [])
+    if not source.has_rows:
+        texts = dict.fromkeys(units) | texts
     # With a separator, two blank cells are a case with no labels, unless the rest of the row is blank too.
     has_other_columns = source.has_rows and not source.sample.keys() <= texts.keys()
     return Wanted(
@@ -85,11 +88,11 @@ def wanted_by(plan: ReadPlan, source: Source, keep_order: bool) -> Wanted:
         indicators=roles.indicators,
         missing=plan.labels.absent,
         numbers=numbers,
-        cells=list(dict.fromkeys([*columns_of(roles.id), *roles.shown])),
+        cells=list(dict.fromkeys([*columns_of(roles.id), *roles.shown, *(units if source.has_rows else [])])),
         twins=roles.twins,
         count=column_of(roles.count),
         weight=column_of(roles.weight),
-        keep_order=keep_order,
+        keep_order=keep_order or (plan.is_tagged and source.has_rows),
         keep_blank=bool(plan.labels.separator) and not has_other_columns,
     )
 

@@ -26,6 +26,9 @@ FORMATS = {
     ".pq": "parquet",
     ".npy": "npy",
     ".npz": "npz",
+    ".conll": "conll",
+    ".iob": "conll",
+    ".bio": "conll",
     ".xlsx": "xlsx",
     ".xlsm": "xlsx",
 }
@@ -56,6 +59,10 @@ def _open_as(file_format: str, file: pa.NativeFile, name: str, options: OpenOpti
     text = as_utf8(file, name, options.encoding, stack)
     if file_format == "csv":
         return open_delimited(text, name, options, stack)
+    if file_format == "conll":
+        from reportgen.load.sources.conll import read_conll
+
+        return TableSource.of(name, read_conll(text.file, name))
     from reportgen.load.sources import json_tables
 
     if file_format == "jsonl":

@@ -33,8 +33,9 @@ def as_asked_now(stored: Evaluation, question: Question) -> Earlier:
     if _averaged_in_a_stray(stored):
         unlike |= _averages_over_classes()
     unlike_by_class = _depending_on(differences & {"beta", "blanks"})
-    per_class = {name: _without(estimates, unlike_by_class) for name, estimates in stored.per_class.items()}
-    figures = Measured(stored.cases, _without(stored.metrics, unlike), per_class, stored.counts, stored.overall)
+    as_stored = stored.measured()
+    per_class = {name: _without(estimates, unlike_by_class) for name, estimates in as_stored.per_class.items()}
+    figures = replace(as_stored, metrics=_without(stored.metrics, unlike), per_class=per_class)
     slices = _alike_slices(stored, unlike)
     cases = None if "blanks" in differences else _cases_of(stored, question)
     if cases is None or not unlike:
@@ -46,7 +47,7 @@ def on_classes(figures: Measured, cases: Cases | None, shared: set[str], metrics
     """The figures on the cases of the `shared` classes. Where those cannot be picked out, no mean over classes."""
     if shared == set(figures.true_classes):
         return figures
-    if cases and not cases.task.has_label_sets and len(shared) > 1:
+    if cases and not cases.task.has_label_sets and not cases.spans and len(shared) > 1:
         is_shared = np.array([name in shared for name in cases.classes])
         return measure(cases.take(np.flatnonzero(is_shared[cases.truth])), metrics).figures
     return replace(figures, metrics=_without(figures.metrics, _depending_on({"true_classes"})))
@@ -96,8 +97,9 @@ def _alike_slices(stored: Evaluation, unlike: set[str]) -> Slices:
 
 
 def _cases_of(stored: Evaluation, question: Question) -> Cases | None:
-    """The matrix as cases. Intervals on weights, or on sets of labels, need more than a result keeps."""
-    if not stored.matrix.cells or stored.reading.weighted:
+    """The matrix as cases. Intervals on weights, clusters, entities or sets of labels need more than that."""
+    is_clustered = stored.clusters and not stored.clusters.combined
+    if not stored.matrix.cells or stored.reading.weighted or is_clustered or stored.entities:
         return None
     label_of: dict[str | None, int] = {name: label for label, name in enumerate(stored.classes)}
     truths, answers, counts = zip(*stored.matrix.cells, strict=True)
@@ -109,6 +111,7 @@ def _cases_of(stored: Evaluation, question: Question) -> Cases | None:
         mass=Mass(len(counts), np.array(counts, float)),
         positive=label_of.get(question.positive),
         background=label_of.get(question.background),
+        grades=stored.grades,
     )
 
 

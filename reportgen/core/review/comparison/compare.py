@@ -6,7 +6,6 @@ from reportgen.core.data.ranking import Ranking
 from reportgen.core.measurement.curves import curve_of
 from reportgen.core.measurement.mistake_kinds import KINDS, counted, metrics_behind
 from reportgen.core.metrics.of_scores import ROC_AUC
-from reportgen.core.metrics.shares import PRECISION, RECALL
 from reportgen.core.result import Comparison, Costs, Curve, Evaluation, Mistakes, Slices
 from reportgen.core.review.comparison import differences
 from reportgen.core.review.comparison.deciding import Deciding
@@ -76,7 +75,7 @@ def _class_changes(sides: Sides, class_metric: str, gated: Collection[str]) -> P
     fallen = [name for name, changes in per_class.items() if fell(changes, class_metric)]
     if not fallen:
         return per_class
-    how = class_changes(sides, {RECALL.id, PRECISION.id})
+    how = class_changes(sides, metrics_behind(sides.cases.task.class_mistakes))
     return per_class | {name: how.get(name, {}) | per_class[name] for name in fallen}
 
 

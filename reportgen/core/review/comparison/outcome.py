@@ -5,6 +5,7 @@ from typing import Literal
 from reportgen.core.data.cases import Cases
 from reportgen.core.metrics.definition import Metric
 from reportgen.core.metrics.label_kinds import OfTotals
+from reportgen.core.metrics.of_entities import OfEntities
 from reportgen.core.metrics.of_scores import ROC_AUC
 from reportgen.core.metrics.shares import F1
 from reportgen.core.result import Doubt, Evaluation, Outcome
@@ -45,7 +46,12 @@ def _opposition(sides: Sides, deciding: Deciding) -> Doubt | None:
 def _fallen_of_two_true_classes(sides: Sides) -> str | None:
     """One stray answer makes a yes-or-no task one of many classes. Either class may be the one looked for."""
     true_classes = sides.new.true_classes
-    if not sides.cases.task.picks_one_of_many or sides.cases.positive is not None or len(true_classes) != 2:
+    task = sides.cases.task
+    if (
+        not (task.picks_one_of_many and task.counts_every_mistake_alike)
+        or sides.cases.positive is not None
+        or len(true_classes) != 2
+    ):
         return None
     per_class = class_changes(sides, [F1.id])
     for name in true_classes:
@@ -68,6 +74,8 @@ def _flattery(sides: Sides, metric: Metric, settings: Settings) -> Doubt | None:
 def _cases_behind(metric: Metric, sides: Sides) -> int:
     """One more wrong case moves the figure by at most about one over this number."""
     figures = sides.new
+    if isinstance(metric, OfEntities) and figures.entities:
+        return max(sum(counts.cases for counts in figures.entities.counts.values()), 1)
     sizes = sorted(figures.counts[name].cases for name in figures.true_classes)
     if not sizes:
         return figures.cases

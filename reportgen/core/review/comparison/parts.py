@@ -22,7 +22,7 @@ def class_changes(sides: Sides, wanted: Collection[str]) -> PartChanges:
         for metric in _among(sides, wanted):
             for name, change in sides.paired_tests.class_changes(metric).items():
                 per_class.setdefault(name, {})[metric.id] = change
-    return per_class
+    return {name: changes for name, changes in per_class.items() if changes}
 
 
 def slice_changes(sides: Sides, slices: Slices, wanted: Collection[str]) -> dict[str, PartChanges]:

@@ -13,7 +13,7 @@ ROUNDING = 1e-12
 
 
 def _accuracy_and_commonest_share(evidence: FindingEvidence) -> tuple[float, float] | None:
-    accuracy = evidence.figures.metrics.get(ACCURACY.id)
+    accuracy = evidence.figures.metrics.get(ACCURACY.id) if evidence.task.counts_every_mistake_alike else None
     if not accuracy or accuracy.value is None or accuracy.no_skill is None or len(evidence.true_classes) < 2:
         return None
     return accuracy.value, accuracy.no_skill

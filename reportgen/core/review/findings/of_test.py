@@ -20,7 +20,7 @@ def same_baseline(evidence: FindingEvidence) -> Concern | None:
 
 
 def small_sample(evidence: FindingEvidence) -> Concern | None:
-    if not evidence.task.has_label_sets and len(evidence.true_classes) == 1:
+    if not (evidence.task.has_label_sets or evidence.task.is_of_entities) and len(evidence.true_classes) == 1:
         return Concern("serious", evidence.cases, {"kind": "one_class", "only": evidence.true_classes[0]})
     concern = _wide_interval(evidence) or _small_classes(evidence)
     return replace(concern, severity="serious") if concern and evidence.cases < evidence.min_group else concern
@@ -63,7 +63,8 @@ def too_good(evidence: FindingEvidence) -> Concern | None:
     overall = evidence.figures.overall
     auc = evidence.figures.metrics.get(ROC_AUC.id)
     is_flawless = not overall.wrong if overall else bool(auc and auc.value == 1)
-    if is_flawless and evidence.cases >= LARGE_TEST and len(evidence.true_classes) > 1:
+    could_err = len(evidence.true_classes) >= (1 if evidence.task.is_of_entities else 2)
+    if is_flawless and could_err and evidence.cases >= LARGE_TEST:
         return Concern("caution", evidence.cases)
     return None
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
-from reportgen.core.result import Change, Estimate, undefined
+from reportgen.core.metrics.of_entities import OfEntities
+from reportgen.core.result import Change, Counts, Estimate, undefined
 from reportgen.core.review.gates.evidence import GateEvidence
 from reportgen.core.review.rules import Rule
 from reportgen.core.uncertainty.changes import unpaired
@@ -61,10 +62,16 @@ def _vanished(rule: Rule, evidence: GateEvidence) -> list[str]:
     return evidence.comparison.vanished if rule.is_change and evidence.comparison else []
 
 
+def _counts_for(rule: Rule, evidence: GateEvidence) -> dict[str, Counts]:
+    """Of the types, for a metric of entities, and otherwise of the classes."""
+    entities = evidence.figures.entities
+    return entities.counts if entities and isinstance(rule.metric, OfEntities) else evidence.figures.counts
+
+
 def _of_class(rule: Rule, evidence: GateEvidence, scope: _Scope, name: str) -> Figure:
     if name in _vanished(rule, evidence):
         return undefined("class_vanished")
-    if name not in evidence.figures.counts:
+    if name not in _counts_for(rule, evidence):
         return undefined("class_absent")
     return scope.per_class.get(name, {}).get(rule.metric.id, undefined("not_measured"))
 

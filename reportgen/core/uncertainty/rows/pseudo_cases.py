@@ -38,6 +38,8 @@ class PseudoCases(Struct, frozen=True, dict=True):
             "others_unanswered": 0 * weights["tn"],
             "answered": weights["right"],
             "unanswered": weights["wrong"],
+            **dict.fromkeys(("near", "not_too_high", "not_too_low"), weights["right"]),
+            **dict.fromkeys(("far", "too_high", "too_low"), weights["wrong"]),
         }
 
     def in_each_class(self, cell: str) -> Totals:
@@ -87,9 +89,12 @@ class PseudoCases(Struct, frozen=True, dict=True):
         return np.where(getattr(self.table.totals, cell) > 0, if_filled, np.maximum(row, column))
 
     def _telling_classes(self) -> tuple[list[int], list[int]]:
-        """The truths and the answers to try: the rarest classes, the commonest and the positive one."""
+        """The truths and the answers to try: the rarest classes, the commonest, the positive one and the end grades."""
         true = _rarest_first(self.table.totals.actual)
         telling = {*true[:2], *true[-1:], self.table.cases.positive or 0}
+        if grades := self.table.cases.grades:
+            places = [grades[name] for name in self.table.cases.classes]
+            telling |= {min(true, key=places.__getitem__), max(true, key=places.__getitem__)}
         rarest_answer: list[int] = []
         for table in self._releases:
             predicted = table.totals.predicted

@@ -1,4 +1,4 @@
-"""Columns that describe a case and not its answer: its id, its count and its split."""
+"""Columns that describe a case and not its answer: its id, its cluster, its count and its split."""
 
 from collections.abc import Collection
 
@@ -15,6 +15,7 @@ from reportgen.load.plan.vocabulary import (
     SPLIT_NAMES,
     SPLIT_VALUES,
     TRAINING,
+    cluster_noun,
     flag_meaning,
     is_index,
     phrase,
@@ -42,6 +43,17 @@ def id_columns(source: Source, free: Collection[str]) -> list[str]:
 def infer_id(source: Source, free: Collection[str]) -> Role | None:
     candidates = id_columns(source, free)
     return Role(candidates[0], Evidence.NAME) if len(candidates) == 1 else None
+
+
+def infer_cluster(source: Source, free: Collection[str]) -> Role | None:
+    """Of several, the one with the fewest values, as a patient holds several slides."""
+    named = [column for column in free if cluster_noun(column) and any(source.sample[column])]
+    column = min(named, key=lambda column: len(set(source.sample[column]) - {""}), default=None)
+    return None if column is None else Role(column, Evidence.NAME)
+
+
+def sentence_column(source: Source) -> str | None:
+    return next((column for column in source.sample if cluster_noun(column) == "sentence"), None)
 
 
 def _holds_split_values(cells: list[str]) -> bool:

@@ -1,0 +1,69 @@
+"""From a release that was read row by row to the one that is judged."""
+
+import numpy as np
+import pyarrow as pa
+from msgspec.structs import replace
+
+from reportgen.core.data.cases import NO_ANSWER
+from reportgen.core.result import Clusters
+from reportgen.errors import InputError
+from reportgen.load.meaning.release import Release
+from reportgen.load.meaning.units.clusters import Clustered
+from reportgen.load.meaning.units.combining import combined
+from reportgen.load.meaning.units.entities import as_entities
+from reportgen.load.meaning.units.grades import as_grades, cut_in_two
+from reportgen.load.notes import note
+from reportgen.load.plan.read_plan import ReadPlan, column_of
+from reportgen.load.plan.vocabulary import cluster_noun
+from reportgen.load.scan.rows import Rows
+
+
+def as_judged(release: Release, rows: Rows, plan: ReadPlan, clusters: Clustered | None, has_rows: bool) -> Release:
+    if clusters:
+        release = _in_clusters(release, plan, clusters)
+    if plan.is_tagged:
+        cases, notes = as_entities(release.cases, rows, release.places, plan, has_rows)
+        release = replace(release, cases=cases, notes=release.notes + notes)
+    if plan.shape.is_ordered:
+        release = replace(release, cases=as_grades(release.cases, plan))
+    if plan.shape.positive_from is not None:
+        release = replace(release, cases=cut_in_two(release.cases, plan))
+    return _one_for_each_cluster(release, plan, clusters) if plan.shape.combine else release
+
+
+def _in_clusters(release: Release, plan: ReadPlan, clusters: Clustered) -> Release:
+    role = plan.roles.cluster
+    assert role
+    cases = replace(
+        release.cases, clusters=clusters.codes if release.places is None else clusters.codes[release.places]
+    )
+    described = Clusters(role.column, cases.cluster_count, cluster_noun(role.column))
+    release = replace(release, cases=cases, clusters=described)
+    if role.is_told:
+        return release
+    release = replace(release, notes=release.notes + note("cluster_inferred", column=role.column))
+    if column_of(plan.roles.id) != role.column:
+        return release
+    # It was taken for the id too, before its values were seen to repeat.
+    shown = {name: cells for name, cells in cases.shown.items() if name != role.column}
+    if cases.shown and not shown:
+        raise InputError("--examples needs something to tell the cases by. Add --id or --show with a column's name.")
+    return replace(release, cases=replace(cases, shown=shown), ids=None)
+
+
+def _one_for_each_cluster(release: Release, plan: ReadPlan, clusters: Clustered | None) -> Release:
+    """Each is then known by its cluster, which pairs it with the last release's."""
+    how = plan.shape.combine
+    if not (how and clusters and release.clusters):
+        raise InputError("--combine needs to know which rows belong together. Name that column with --cluster.")
+    cases, numbers = combined(release.cases, how, release.clusters.column, plan.question.threshold)
+    names = clusters.names.take(pa.array(numbers, mask=numbers >= len(clusters.names)))
+    unanswered = 0 if cases.prediction is None else int(np.count_nonzero(cases.prediction == NO_ANSWER))
+    return replace(
+        release,
+        cases=cases,
+        places=numbers,
+        ids=names,
+        no_answer={next(iter(release.no_answer), "blank"): unanswered} if unanswered else {},
+        clusters=replace(release.clusters, combined=how, rows=release.cases.mass.cases),
+    )
