@@ -115,6 +115,7 @@ def _trend(context: Context) -> dict[str, BareChart]:
 
 
 def _of_scores(context: Context) -> dict[str, BareChart]:
+    context = context.of_rows
     scores = context.result.scores
     charts: dict[str, BareChart] = {}
     if scores and scores.curves:

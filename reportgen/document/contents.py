@@ -36,12 +36,16 @@ def has_too_many_examples(result: Evaluation) -> bool:
     return len(result.examples) > limits.EXAMPLES
 
 
+def class_table(result: Evaluation) -> str:
+    return "entities" if result.entities else "classes"
+
+
 def attached_tables(result: Evaluation) -> list[str]:
     """The tables that a section shows and is too short to print whole."""
     sections = section_names(result)
     is_attached = {
-        "classes": "classes" in sections and has_too_many_classes(result),
-        "matrix": "matrix" in sections and has_too_many_classes(result),
+        class_table(result): "classes" in sections and has_too_many_classes(result),
+        "matrix": "matrix" in sections and has_too_many_classes(result) and not result.entities,
         "slices": "weaknesses" in sections and has_too_many_groups(result),
         "examples": "weaknesses" in sections and has_too_many_examples(result),
     }

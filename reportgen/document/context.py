@@ -1,8 +1,12 @@
 """What every builder is given: the result, and the words to tell it in."""
 
+import jinja2
 from msgspec import Struct, field
+from msgspec.structs import replace
 
+from reportgen.core.metrics.catalogue import metric_named
 from reportgen.core.result import Evaluation
+from reportgen.core.review.entities import as_judged
 from reportgen.core.tasks.task import Task, task_of
 from reportgen.document.words.metrics import MetricWords
 from reportgen.document.words.names import Names
@@ -14,7 +18,21 @@ class Context(Struct, frozen=True):
     result: Evaluation
     wording: Wording
     on_paper: bool = False
+    _of_tokens: "Context | None" = None
     _metrics: dict[str, MetricWords] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, result: Evaluation, environment: jinja2.Environment) -> "Context":
+        of_rows = cls(result, Wording(result, environment))
+        if result.entities is None:
+            return of_rows
+        judged = as_judged(result)
+        return cls(judged, Wording(judged, environment, of_entities=True), _of_tokens=of_rows)
+
+    @property
+    def of_rows(self) -> "Context":
+        """With the result as it is stored. That differs for tagged tokens, where this one is about entities."""
+        return replace(self._of_tokens, on_paper=self.on_paper) if self._of_tokens else self
 
     @property
     def task(self) -> Task:
@@ -33,6 +51,8 @@ class Context(Struct, frozen=True):
         return self.wording.phrasebook(f"words/{name}.html")
 
     def metric(self, metric_id: str) -> MetricWords:
+        if self._of_tokens and metric_named(metric_id).family != "entities":
+            return self._of_tokens.metric(metric_id)
         if metric_id not in self._metrics:
             self._metrics[metric_id] = MetricWords(self.result, self.wording, metric_id)
         return self._metrics[metric_id]

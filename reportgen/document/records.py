@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from reportgen.core.result import Evaluation
+from reportgen.core.result import Evaluation, Metrics
 
 Record = dict[str, Any]
 
@@ -15,15 +15,28 @@ def _by_metric(figures: Mapping[str, Any], **keys: Any) -> Iterator[Record]:
         yield {**keys, "metric": metric_id, **asdict(figure)}
 
 
+def _side_by_side(estimates: Metrics) -> Record:
+    return {
+        metric_id + suffix: None if value is None else round(value, 6)
+        for metric_id, estimate in estimates.items()
+        for suffix, value in (("", estimate.value), ("_low", estimate.low), ("_high", estimate.high))
+    }
+
+
 def _classes(result: Evaluation) -> Iterator[Record]:
     for label, estimates in result.per_class.items():
         record: Record = {"class": label, "name": result.about.names.get(label, label)}
         if result.overall:
             record |= asdict(result.counts[label])
-        for metric_id, estimate in estimates.items():
-            for suffix, value in (("", estimate.value), ("_low", estimate.low), ("_high", estimate.high)):
-                record[metric_id + suffix] = None if value is None else round(value, 6)
-        yield record
+        yield record | _side_by_side(estimates)
+
+
+def _entities(result: Evaluation) -> Iterator[Record]:
+    if result.entities:
+        for name, estimates in result.per_entity.items():
+            counts = result.entities.counts[name]
+            record: Record = {"type": name, "tp": counts.tp, "fn": counts.fn, "fp": counts.fp}
+            yield record | asdict(result.entities.mistakes[name]) | _side_by_side(estimates)
 
 
 def _matrix(result: Evaluation) -> Iterator[Record]:
@@ -77,6 +90,7 @@ def _examples(result: Evaluation) -> Iterator[Record]:
 TABLES: dict[str, Callable[[Evaluation], Iterable[Record]]] = {
     "metrics": lambda result: _by_metric(result.metrics),
     "classes": _classes,
+    "entities": _entities,
     "matrix": _matrix,
     "label_pairs": lambda result: map(asdict, result.label_pairs),
     "thresholds": lambda result: map(asdict, result.scores.thresholds if result.scores else []),

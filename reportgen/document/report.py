@@ -1,5 +1,7 @@
 """Puts the sections together into a Document."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from reportgen.document import limits
@@ -23,11 +25,11 @@ from reportgen.document.sections import (
 )
 from reportgen.document.words.names import short
 
-BUILDERS = {
+BUILDERS: dict[str, Callable[[Context], Section]] = {
     "matrix": matrix.build,
     "metrics": metrics.build,
     "classes": classes.build,
-    "scores": scores.build,
+    "scores": lambda context: scores.build(context.of_rows),
     "comparison": comparison.build,
     "weaknesses": weaknesses.build,
     "about": about.build,

@@ -19,7 +19,6 @@ from reportgen.document.report import page_one_alone, whole_document
 from reportgen.document.summary.digest import digest
 from reportgen.document.summary.overview import hint, summarise
 from reportgen.document.withholding import without_hidden_sections
-from reportgen.document.words.wording import Wording
 from reportgen.render import html, json, markdown, pdf, tables, terminal
 from reportgen.render.templating import overrides
 from reportgen.render.templating.environment import environment, explaining_template_errors
@@ -51,12 +50,11 @@ class Documents:
         sandbox = environment(self._templates)
         if self._templates:
             overrides.refuse_unused(self._templates)
-        shown = without_hidden_sections(self._result)
-        return Context(shown, Wording(shown, sandbox))
+        return Context.of(without_hidden_sections(self._result), sandbox)
 
     @cached_property
     def _layouts(self) -> Layouts:
-        return Layouts(self._context.result, self._templates)
+        return Layouts(self._context.of_rows.result, self._templates)
 
     @cached_property
     def _summary(self) -> Summary:
@@ -64,7 +62,7 @@ class Documents:
 
     @cached_property
     def _attached(self) -> dict[str, bytes]:
-        return tables.csv_files(self._context.result, attached_tables(self._context.result))
+        return tables.csv_files(self._context.of_rows.result, attached_tables(self._context.result))
 
     @cached_property
     def _on_screen(self) -> Document:
@@ -110,7 +108,7 @@ class Documents:
             wait_for_charts = self.start_charts()
             context = replace(self._context, on_paper=True)
             document = whole_document(context, self._summary, self._room_on_paper(context))
-            attached = {pdf.RESULT_NAME: json.encoded(context.result), **self._attached}
+            attached = {pdf.RESULT_NAME: json.encoded(context.of_rows.result), **self._attached}
             return pdf.pdf(self._layouts, document, wait_for_charts(), attached)
 
     def md(self) -> bytes:

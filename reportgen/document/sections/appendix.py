@@ -60,6 +60,12 @@ def _methods_for_answers(context: Context, say: Phrasebook) -> list[Text]:
 def _other_methods(context: Context, say: Phrasebook) -> list[Text]:
     result = context.result
     methods = []
+    if result.entities:
+        methods.append(say("entity_method"))
+    if result.grades and context.task.is_ordered:
+        methods.append(say("grade_method", grades=list(result.grades)))
+    if result.entities or (result.clusters and not result.clusters.combined):
+        methods.append(say("cluster_method"))
     if result.scores:
         methods.append(say("score_methods", measured=list(result.metrics)))
     if result.reading.weighted:

@@ -4,6 +4,7 @@ from reportgen.core.metrics.catalogue import metric_named
 from reportgen.core.result import Evaluation
 from reportgen.core.review import judgements
 from reportgen.document import limits, parts
+from reportgen.document.contents import class_table
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import KeptTogether, Paragraph, Section
 from reportgen.document.model.tables import Column, Number, Plot, Row, RowName, Table, Words
@@ -20,12 +21,14 @@ def build(context: Context) -> Section:
     weakest = list(dict.fromkeys(found_least + context.result.weakest))
     if len(weakest) > limits.CLASSES:
         shown = weakest[: limits.WEAKEST_OF_MANY_CLASSES]
-        file = parts.attachment(context, "classes")
+        file = parts.attachment(context, class_table(context.result))
         introduction = say("introduction_to_some", shown=len(shown), total=len(weakest), file=file)
     else:
         shown = weakest
         introduction = say("introduction")
-    blocks = (Paragraph(introduction), _class_table(context, say, shown), _averages(context, say))
+    tokens = context.of_rows
+    averages = _averages(tokens, tokens.phrases("sections/classes"))
+    blocks = (Paragraph(introduction), _class_table(context, say, shown), averages)
     return Section("classes", say("title"), blocks)
 
 

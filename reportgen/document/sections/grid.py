@@ -1,9 +1,11 @@
 """The confusion matrix of several classes, for the section `matrix`."""
 
+import math
 from collections.abc import Callable
 from string import ascii_uppercase
 
 from reportgen.core.result import Evaluation, Overall
+from reportgen.core.review.grades import distance
 from reportgen.document import limits
 from reportgen.document.context import Context
 from reportgen.document.model.matrices import Density, Grid, GridRow, Square
@@ -38,6 +40,14 @@ def _share_text(share: float, density: Density) -> Text:
     return literal(numbers.percent(share, 1 if density == "roomy" else 0))
 
 
+def _shade(result: Evaluation, truth: str, answer: str | None, share: float) -> int:
+    """By its share of the row or, for a wrong grade, by how far off it is."""
+    if not result.grades or truth == answer:
+        return 1 + sum(share > step for step in limits.SHADE_ABOVE_SHARE)
+    darkest = 1 + len(limits.SHADE_ABOVE_SHARE)
+    return darkest if answer is None else min(math.ceil(abs(distance(result, truth, answer))), darkest)
+
+
 def _headings(context: Context, say: Phrasebook, overall: Overall) -> tuple[Text, ...]:
     result = context.result
     letters = _letters(context.result)
@@ -63,7 +73,7 @@ def grid(context: Context, say: Phrasebook, overall: Overall) -> Grid:
         if (truth, answer) not in counts:
             return Square(truth == answer, count_text(0), EMPTY, shade=0)
         share = counts[truth, answer] / result.counts[truth].actual
-        shade = 1 + sum(share > step for step in limits.SHADE_ABOVE_SHARE)
+        shade = _shade(result, truth, answer, share)
         return Square(truth == answer, count_text(counts[truth, answer]), _share_text(share, density), shade)
 
     def row(truth: str) -> GridRow:

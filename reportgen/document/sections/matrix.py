@@ -4,14 +4,17 @@ import heapq
 
 from reportgen.core.result import Counts, Overall
 from reportgen.core.review import judgements
+from reportgen.core.review.conclusion import conclusion_of
 from reportgen.document import limits, parts
 from reportgen.document.contents import has_too_many_classes
 from reportgen.document.context import Context
-from reportgen.document.model.blocks import Block, Paragraph, Section, SideBySide
+from reportgen.document.model.blocks import Block, Heading, Paragraph, Section, SideBySide
 from reportgen.document.model.matrices import Box, Boxes, BoxRow
 from reportgen.document.model.tables import Row, Table, Words
 from reportgen.document.model.text import literal
 from reportgen.document.sections.grid import density_of, grid
+from reportgen.document.summary.tables.choice import most_useful_table
+from reportgen.document.summary.tables.kinds import entities_table, offsets_table
 from reportgen.document.words import numbers
 from reportgen.document.words.phrasebook import Phrasebook
 
@@ -20,8 +23,11 @@ def build(context: Context) -> Section:
     overall = context.result.overall
     say = context.phrases("sections/matrix")
     assert overall
+    if context.task.is_of_entities:
+        return Section("matrix", say("title"), tuple(_entities(context, say, overall)))
     shapes = {"boxes": _yes_or_no, "label_boxes": _label_sets, "grid": _one_of_many}
     matrix = shapes[context.task.matrix](context, say, overall)
+    matrix += filter(None, [_unless_on_page_one(context, offsets_table(context))])
     blocks = (*matrix, *_charts_of_many_classes(context, say, overall), *_confusions(context, say, overall))
     return Section("matrix", say("title"), blocks)
 
@@ -74,6 +80,21 @@ def _label_sets(context: Context, say: Phrasebook, overall: Overall) -> list[Blo
         columns = (*say.columns("pair"), *say.columns("how_often", kind="number"))
         blocks.append(Table(say("pairs_title"), columns, tuple(rows)))
     return blocks
+
+
+def _entities(context: Context, say: Phrasebook, overall: Overall) -> list[Block]:
+    blocks: list[Block | None] = [Paragraph(say("entities", overall=overall))]
+    blocks.append(_unless_on_page_one(context, entities_table(context, limits.CLASSES)))
+    tokens = context.of_rows
+    assert tokens.result.overall
+    blocks += [Heading(say("tokens_title")), Paragraph(say("tokens", overall=tokens.result.overall))]
+    if not has_too_many_classes(tokens.result):
+        blocks += _one_of_many(tokens, tokens.phrases("sections/matrix"), tokens.result.overall)
+    return list(filter(None, blocks))
+
+
+def _unless_on_page_one(context: Context, table: Table | None) -> Table | None:
+    return table if table and table != most_useful_table(context, conclusion_of(context.result)) else None
 
 
 def _one_of_many(context: Context, say: Phrasebook, overall: Overall) -> list[Block]:

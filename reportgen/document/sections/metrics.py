@@ -34,7 +34,8 @@ def build(context: Context) -> Section:
 
 def _main_metrics(context: Context) -> list[str]:
     result = context.result
-    usual = (*context.task.explained(focus_of(result)), "roc_auc") if result.overall else HEADLINE_OF_SCORES
+    of_scores = () if context.task.is_of_entities else ("roc_auc",)
+    usual = (*context.task.explained(focus_of(result)), *of_scores) if result.overall else HEADLINE_OF_SCORES
     wanted = dict.fromkeys([*judgements.pinned(result), *usual, result.primary])
     return [metric_id for metric_id in wanted if metric_id in result.metrics]
 

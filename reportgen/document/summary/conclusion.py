@@ -60,6 +60,10 @@ def _how_often_wrong(context: Context) -> Text:
         return say("yes_or_no", scales=scales, is_example=not result.overall)
     if context.task.has_label_sets:
         return say("label_sets", scales=scales)
+    if context.task.is_of_entities:
+        return say("entities", scales=scales)
+    if context.task.is_ordered:
+        return say("grades", scales=scales)
     return say(
         "one_of_many",
         scales=scales,
@@ -91,6 +95,10 @@ def _for_comparison(context: Context) -> Text:
         return pictures.about_flags(context)
     if context.task.has_label_sets:
         return say("imperfect", overall=overall, weakest=clearly_weakest(result))
+    if context.task.is_of_entities:
+        return say("whole_entities", weakest=clearly_weakest(result))
+    if context.task.is_ordered:
+        return say("high_and_low", overall=overall, weakest=clearly_weakest(result))
     fixed = mistake_rates.of_the_commonest_answer(result, overall)
     if 0 < fixed.share <= 1 - limits.TELLING_FIXED_ANSWER:
         *_, scale = scaled_alike([*mistake_rates.pictured(result), fixed])

@@ -47,7 +47,7 @@ def regression(context: Context, facts: Facts) -> Facts:
     changes, kinds = comparison.metrics, mistake_rates.kinds_of(result)
     if facts["kind"] == "class":
         metric_id = comparison.class_metric
-        changes, kinds = comparison.per_class[facts["label"]], ("miss", "wrong_answer")
+        changes, kinds = comparison.per_class[facts["label"]], context.task.class_mistakes
     elif facts["kind"] == "slice":
         changes = comparison.slices[facts["column"]][facts["value"]]
     metric = context.metric(metric_id)

@@ -3,6 +3,7 @@
 from pathlib import PurePath
 
 from reportgen.core.review.conclusion import Conclusion, conclusion_of, findings_after, is_about_the_whole_release
+from reportgen.core.review.grades import looks_ordered
 from reportgen.document import limits
 from reportgen.document.context import Context
 from reportgen.document.model.summary import HeadlineFigure, Masthead, Recommendation, Summary, WordedFinding
@@ -39,8 +40,12 @@ def summarise(context: Context) -> Summary:
 def hint(context: Context) -> Text:
     about = context.result.about
     bare = context.names.bare()
-    has_unit = about.unit != DECLARED["unit"].default
+    has_unit = about.unit != DECLARED["unit"].default or context.wording.has_own_unit
     return context.phrases("plain_text")("hint", has_purpose=bool(about.purpose), has_unit=has_unit, bare=bare)
+
+
+def suggestion(context: Context) -> Text:
+    return context.phrases("plain_text")("try_ordered") if looks_ordered(context.result) else EMPTY
 
 
 def _title(context: Context) -> Text:

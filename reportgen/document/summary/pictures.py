@@ -21,8 +21,9 @@ def pictures(context: Context) -> Pictures | None:
 
 def _picture(context: Context, rate: Rate, scale: Scaled) -> Picture:
     say = _phrases(context)
-    counts = context.result.counts.get(context.result.positive or "")
-    has_unanswered = bool(counts and counts.others_unanswered)
+    result = context.result
+    counts = result.counts.get(result.positive or "")
+    has_unanswered = bool(counts.others_unanswered if counts else result.overall and result.overall.unanswered)
     lines = {
         "heading": say("heading", rate=rate, scale=scale),
         "wrong": say("wrong", kind=rate.kind, count=scale.wrong, has_unanswered=has_unanswered),
@@ -43,8 +44,9 @@ def setting(context: Context) -> Text:
     result = context.result
     say = _phrases(context)
     cut = mistake_rates.stand_in_cut(result)
+    grades = sorted(result.grades, key=result.grades.__getitem__)
     return joined(
-        say("job", classes=len(result.measured().true_classes), has_answers=bool(result.overall or cut)),
+        say("job", classes=len(result.measured().true_classes), has_answers=bool(result.overall or cut), ends=grades),
         say("cut", threshold=mistake_rates.threshold_in_use(result), is_example=bool(cut)),
         say("counting", cases=result.cases, unknown=result.overall.unknown if result.overall else 0),
     )

@@ -28,7 +28,7 @@ class MetricFacts:
             facts |= _of_positive_class(result.counts[result.positive], result.beta)
         if result.overall:
             facts |= _of_answers(result, result.overall)
-        if result.overall and metric.average == "micro":
+        if result.overall and (metric.average == "micro" or metric.family == "entities"):
             facts |= _of_finds(result.overall, result.beta)
         return facts
 
@@ -106,6 +106,9 @@ def _of_answers(result: Evaluation, overall: Overall) -> Facts:
         "total": overall.total,
         "right": overall.right,
         "lucky": overall.lucky,
+        "near": overall.near,
+        "too_high": overall.too_high,
+        "too_low": overall.too_low,
         "unanswered": overall.unanswered,
         "unlabelled": overall.unlabelled,
         "true_labels": overall.tp + overall.fn,

@@ -17,6 +17,7 @@ from jinja2 import TemplateError
 
 from reportgen.core.metrics.catalogue import metric_named
 from reportgen.core.metrics.label_kinds import Share
+from reportgen.core.metrics.of_entities import OfEntities
 from reportgen.core.result import Change, Estimate, Evaluation, Gate
 from reportgen.document.model.blocks import Fraction
 from reportgen.document.model.text import EMPTY, Text, literal
@@ -103,7 +104,8 @@ class MetricWords:
     def n_of_n(self) -> Text:
         """For a plain proportion of cases."""
         fraction = self.fraction()
-        share = self._definition.base or self._definition
+        definition = self._definition
+        share = definition.share if isinstance(definition, OfEntities) else definition.base or definition
         if not fraction or not isinstance(share, Share) or share.boost != 1:
             return EMPTY
         return self._say("n_of_n", part=fraction.numerator_count, whole=fraction.denominator_count)

@@ -14,17 +14,34 @@ def _negative_class(result: Evaluation) -> str | None:
     return others[0] if result.positive and len(others) == 1 else None
 
 
+def _own_unit(result: Evaluation, nouns: Phrasebook) -> str | None:
+    """What a case is called where the data say so, or where the author's word would miscount."""
+    clusters = result.clusters
+    if clusters and clusters.combined and clusters.noun:
+        return clusters.noun
+    if clusters and clusters.noun == result.about.unit:
+        return str(nouns("row_of_a_cluster"))
+    return str(nouns("token")) if result.entities else None
+
+
 class Wording:
-    def __init__(self, result: Evaluation, environment: jinja2.Environment) -> None:
+    def __init__(self, result: Evaluation, environment: jinja2.Environment, of_entities: bool = False) -> None:
+        """`of_entities` is for the result in which types of entity stand where classes do."""
         self._result = result
         self._environment = environment
         self._phrasebooks: dict[str, Phrasebook] = {}
         self.names = Names(result)
-        self._shared: dict[str, object] = {
+        self._shared: dict[str, object] = {}
+        own_unit = _own_unit(result, self.phrasebook("words/units.html"))
+        self.has_own_unit = own_unit is not None
+        self._shared |= {
             "r": result,  # Only for users' templates.
             "task": task_of(result),
-            "unit": result.about.unit,
-            "units": result.about.units or plural(result.about.unit),
+            "unit": own_unit or result.about.unit,
+            "units": plural(own_unit) if own_unit else result.about.units or plural(result.about.unit),
+            "of_entities": of_entities,
+            "clusters": result.clusters,
+            "plural": plural,
             "is_weighted": result.reading.weighted,
             "is_expert": result.style.audience == "expert",
             "truth_name": None if task_of(result).has_label_sets else result.reading.truth_name,

@@ -78,15 +78,14 @@ def _of_class(rule: Rule, evidence: GateEvidence, scope: _Scope, name: str) -> F
 
 def _every_class(rule: Rule, evidence: GateEvidence) -> list[str]:
     question = evidence.question
-    classes = [
-        name for name in evidence.figures.counts if question.has_declared_classes or not _is_stray(rule, evidence, name)
-    ]
+    names = _counts_for(rule, evidence)
+    classes = [name for name in names if question.has_declared_classes or not _is_stray(rule, evidence, name)]
     return [name for name in dict.fromkeys([*classes, *_vanished(rule, evidence)]) if name != question.background]
 
 
 def _is_stray(rule: Rule, evidence: GateEvidence, name: str) -> bool:
     """An answer that is never true is no class. As one label among several it still has a precision to answer for."""
-    counts = evidence.figures.counts[name]
+    counts = _counts_for(rule, evidence)[name]
     if counts.actual or evidence.task.is_yes_or_no:
         return False
     if evidence.task.picks_one_of_many:
