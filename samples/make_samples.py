@@ -106,6 +106,80 @@ def many_classes(file, names, each):
     save(file, rows.value_counts().sort_index().reset_index())
 
 
+def scans():
+    """A patient's images share one truth, and most of what makes them hard to read."""
+    random, patients = np.random.default_rng(6), 600
+    patient = np.repeat(np.arange(patients), random.integers(2, 9, patients))
+    is_ill = (random.random(patients) < 0.3)[patient]
+    evidence = 4.4 * is_ill - 2.4 + 1.5 * random.normal(size=patients)[patient] + 0.7 * random.normal(size=len(patient))
+    scores = expit(evidence).round(3)
+    save(
+        "scans.csv",
+        {
+            "patient_id": [f"P{number:03}" for number in patient],
+            "truth": np.where(is_ill, "pneumonia", "clear"),
+            "prediction": np.where(scores >= 0.5, "pneumonia", "clear"),
+            "prob_pneumonia": scores,
+        },
+    )
+
+
+NAMES = {
+    "PER": "Mara Velden,Tomas Orrin,Ines Calloway,Yusuf Brandt,Lena,Okoro,Priya van Doren,Hale",
+    "ORG": "Norvale Bank,Quillon,Harbour Light Trust,Tessaly Motors,Brightmoor Council,Ondra,Kestwick United",
+    "LOC": "Port Selwyn,Eastmere,Lake Orrin,Valdoria,Upper Kestwick,Brightmoor,Sarn",
+}
+SENTENCES = (
+    "PER joined ORG in March .",
+    "ORG will open an office in LOC .",
+    "On Monday , PER met PER in LOC .",
+    "Shares in ORG fell after the news .",
+    "Floods closed the road from LOC to LOC .",
+    "PER said that the talks would go on .",
+    "ORG has agreed to buy ORG .",
+    "The vote was put off until Friday .",
+)
+
+
+def tags(kind, length):
+    return [f"B-{kind}"] + [f"I-{kind}"] * (length - 1)
+
+
+def tagged_by_the_model(random, kind, length):
+    """Right, missed, of another type, or cut short. Organisations are the hardest."""
+    if random.random() > {"PER": 0.06, "ORG": 0.24, "LOC": 0.12}[kind]:
+        return tags(kind, length)
+    mistake = random.integers(3 if length > 1 else 2)
+    if mistake == 0:
+        return ["O"] * length
+    if mistake == 1:
+        return tags(random.choice([other for other in NAMES if other != kind]), length)
+    return [*tags(kind, length - 1), "O"]
+
+
+def news():
+    random, lines = np.random.default_rng(7), []
+    for sentence in random.choice(SENTENCES, 700):
+        for word in sentence.split():
+            if word in NAMES:
+                name = random.choice(NAMES[word].split(",")).split()
+                said = tagged_by_the_model(random, word, len(name))
+                lines += map(" ".join, zip(name, tags(word, len(name)), said, strict=True))
+            else:
+                is_invented = word.istitle() and random.random() < 0.06
+                lines.append(f"{word} O B-{random.choice(list(NAMES))}" if is_invented else f"{word} O O")
+        lines.append("")
+    (HERE / "news.conll").write_text("\n".join(lines))
+
+
+def retinopathy():
+    random, size = np.random.default_rng(8), 1500
+    truth = random.choice(5, size, p=[0.36, 0.22, 0.22, 0.12, 0.08])
+    spread = np.where(random.random(size) < 0.08, 1.6, 0.55)
+    said = np.clip(np.rint(0.9 * truth + 0.1 + spread * random.normal(size=size)), 0, 4).astype(int)
+    save("retinopathy.csv", {"true_grade": truth, "predicted_grade": said})
+
+
 LANGUAGES = (
     "English,Español,Français,Deutsch,Português,Italiano,Polski,Türkçe,Tiếng Việt,Ελληνικά,Русский,Українська,العربية,"
     "עברית,हिन्दी,ไทย,中文,日本語,한국어,Norwegian as it is written in the west of the country (Nynorsk)"
@@ -117,5 +191,8 @@ if __name__ == "__main__":
     digits()
     loans()
     topics()
+    scans()
+    news()
+    retinopathy()
     many_classes("languages.csv", LANGUAGES.split(","), 150)
     many_classes("products.csv", [f"P{number}" for number in range(1000)], 50)
