@@ -1,6 +1,5 @@
 """Tests whose rows come in clusters: how often intervals cover, and how often a fall or a weak group is raised."""
 
-from collections import defaultdict
 from functools import cache
 from itertools import product
 from typing import NamedTuple
@@ -15,7 +14,8 @@ from reportgen.core.metrics.catalogue import catalogue
 from reportgen.core.review.weaknesses import weaknesses
 from reportgen.core.uncertainty.choice import uncertainty_of
 from tests.core.build import cases_of, column
-from tests.simulation.decisions import raised
+from tests.simulation.decisions import raised, rate
+from tests.simulation.scenarios import record
 
 METRICS = list(catalogue().values())
 PAIRED = [catalogue()[name] for name in ("accuracy", "recall", "f1", "macro_f1", "roc_auc", "log_loss")]
@@ -34,11 +34,20 @@ class Design(NamedTuple):
 
     def __str__(self):
         sizes = "skewed" if self.is_skewed else "equal"
-        return f"{self.clusters:,} {sizes}, correlation {self.correlation}, separation {self.separation}, {self.classes} classes"
+        model = f"separation {self.separation}, {self.classes} classes"
+        return f"{self.clusters:,} {sizes}, correlation {self.correlation}, {model}"
 
 
 DESIGNS = [Design(*traits) for traits in product((10, 30, 100, 1000), (False, True), (0, 0.5, 1), (1.5, 3.3))]
 DESIGNS += [Design(*traits, 2.0, classes=4) for traits in product((30, 300), (False, True), (0, 0.5, 1))]
+ALARM_DESIGNS = [
+    Design(10, True, 0.5),
+    Design(30, False, 1),
+    Design(100, False, 0),
+    Design(100, True, 1, 3.3),
+    Design(300, True, 1, 2.0, classes=4),
+    Design(1000, True, 0.5),
+]
 
 
 def draw(random, design, separations):
@@ -83,32 +92,31 @@ def _true_values(design):
     return {name: figure.value for name, figure in figures(new, old).items()}
 
 
-def coverage(design, runs):
-    """By figure: the share of its intervals that hold the true value, and their width over that of the real range."""
+def coverage(design, runs, first_run=0):
+    """A Record for each figure that has an interval often enough."""
     true = _true_values(design._replace(clusters=WHOLE_POPULATION))
-    seen = defaultdict(list)
-    for run in range(runs):
-        for name, figure in figures(*draw(np.random.default_rng([2, run]), design, _separations(design))).items():
-            if figure.low is not None:
-                seen[name].append((figure.value, figure.low, figure.high))
-    records = {}
-    for name, rows in seen.items():
-        values, lows, highs = np.array(rows).T
-        real = np.ptp(np.quantile(values, [0.025, 0.975]))
-        if len(rows) >= runs / 2:
-            holds = (lows <= true[name] + 1e-12) & (true[name] - 1e-12 <= highs)
-            records[name] = (holds.mean(), np.median(highs - lows) / real if real else np.nan)
-    return records
+    seeds = (np.random.default_rng([2, run]) for run in range(first_run, first_run + runs))
+    tests = [figures(*draw(random, design, _separations(design))) for random in seeds]
+    records = {name: record([test[name] for test in tests if name in test], value) for name, value in true.items()}
+    return {name: one for name, one in records.items() if one}
 
 
-def false_alarms(design, runs):
-    """The shares of reports that raise a fall between equal releases, and a weak group where there is none."""
-    falls = weak = 0
-    for run in range(runs):
-        random = np.random.default_rng([3, run])
-        new, old = draw(random, design, [design.separation] * 2)
-        by_cluster, by_row = random.integers(4, size=design.clusters)[new.clusters], random.integers(3, size=new.mass.size)
-        weak += any(weaknesses(replace(new, slices={"site": column(by_cluster), "view": column(by_row)})))
-        new, old = (replace(cases, scores=None) for cases in (new, old))
-        falls += "regression" in raised(new, Baseline("old", "id", old, Pair.of(new, old)))
-    return falls / runs, weak / runs
+def false_falls(design, runs):
+    """The share of reports that raise a fall between equal releases."""
+
+    def once(random):
+        new, old = (replace(cases, scores=None) for cases in draw(random, design, [design.separation] * 2))
+        return "regression" in raised(new, Baseline("old", "id", old, Pair.of(new, old)))
+
+    return rate(once, runs)
+
+
+def false_weak_groups(design, runs):
+    """The share of reports that name a weak group or segment. One column divides the clusters, and one their rows."""
+
+    def once(random):
+        (cases,) = draw(random, design, [design.separation])
+        site, view = random.integers(4, size=design.clusters)[cases.clusters], random.integers(3, size=cases.mass.size)
+        return any(weaknesses(replace(cases, slices={"site": column(site), "view": column(view)})))
+
+    return rate(once, runs)

@@ -2,11 +2,14 @@
 
 import sys
 from multiprocessing import Pool
+from statistics import fmean, median
 
-from tests.simulation import decisions
+from reportgen.core.metrics.catalogue import metric_named
+from tests.simulation import clusters, decisions
 from tests.simulation.scenarios import SCENARIOS, simulate
 
 RUNS = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
+CLUSTER_RUNS = RUNS // 4
 WIDEST = 1.25
 PAIRED = [(50, 0.5, 2), (100, 0.5, 4.5), (1000, 0.04, 3), (3000, 0.3, 1.5)]
 FAMILIES = {
@@ -42,11 +45,52 @@ def by_chance(name):
     return decisions.rate(once, RUNS // cost), RUNS // cost
 
 
+def cluster_coverage(design):
+    return clusters.coverage(design, CLUSTER_RUNS)
+
+
+def cluster_alarms(design):
+    return clusters.false_falls(design, CLUSTER_RUNS), clusters.false_weak_groups(design, RUNS)
+
+
+def cluster_family(figure):
+    if figure.startswith("change in"):
+        return "paired changes"
+    return family(figure) if metric_named(figure).needs_scores else "figures from counts"
+
+
+def report_cluster_coverage(results):
+    """Prints the table, and returns the failures."""
+    rows, failures = {}, []
+    for design, records in zip(clusters.DESIGNS, results, strict=True):
+        for figure, one in records.items():
+            rows.setdefault(cluster_family(figure), []).append((design, one))
+            failures += [] if one.holds else [f"{figure}, {design}: {one}"]
+    print("\n| In clusters | Mean coverage | Lowest | Where | Median width |\n| --- | ---: | ---: | --- | ---: |")
+    for name, own in rows.items():
+        design, worst = min(own, key=lambda pair: pair[1].coverage)
+        mean, width = fmean(one.coverage for _, one in own), median(one.width for _, one in own)
+        print(f"| {name} | {mean:.1%} | {worst.coverage:.1%} | {design} | {width:.2f} |")
+    return failures
+
+
+def report_cluster_alarms(results):
+    """Prints the table, and returns the failures."""
+    failures = []
+    print("\n| Clusters, with nothing to find | `regression` | Weak group or segment |\n| --- | ---: | ---: |")
+    for design, (falls, weak) in zip(clusters.ALARM_DESIGNS, results, strict=True):
+        print(f"| {design} | {falls:.1%} | {weak:.1%} |")
+        failures += [f"false alarms, {design}"] if max(falls, weak) > 0.05 else []
+    return failures
+
+
 def main():
     with Pool() as pool:
         results = pool.map(of_scenario, range(len(SCENARIOS)), 1)
         paired = pool.starmap(decisions.paired_coverage, [(*own, RUNS) for own in PAIRED], 1)
         chances = pool.map(by_chance, decisions.BY_CHANCE, 1)
+        in_clusters = pool.map(cluster_coverage, clusters.DESIGNS, 1)
+        alarms = pool.map(cluster_alarms, clusters.ALARM_DESIGNS, 1)
     rows, failures = {}, []
     for scenario, records in zip(SCENARIOS, results, strict=True):
         for metric, one in records.items():
@@ -71,6 +115,7 @@ def main():
         print(f"| {name} | {share:.1%} | {runs:,} |")
         failures += [name] if share > 0.05 else []
     print(f"\nPlanted segment found: {decisions.rate(decisions.planted_segment_found, RUNS):.1%}")
+    failures += report_cluster_coverage(in_clusters) + report_cluster_alarms(alarms)
     sys.exit("\n".join(failures) or None)
 
 

@@ -4,7 +4,7 @@ from statistics import fmean
 
 import pytest
 
-from tests.simulation import decisions
+from tests.simulation import clusters, decisions
 from tests.simulation.scenarios import SCENARIOS, simulate
 
 MACRO = ("macro_precision", "macro_recall", "macro_f1", "macro_f_beta")
@@ -60,3 +60,18 @@ def test_findings_are_seldom_raised_by_chance(name):
 
 def test_a_planted_segment_is_found():
     assert decisions.rate(decisions.planted_segment_found, 40) >= 0.9
+
+
+@pytest.mark.parametrize(
+    "design", [clusters.Design(30, True, 1, 3.3), clusters.Design(30, False, 1, 2.0, classes=4)], ids=str
+)
+def test_intervals_cover_where_a_clusters_rows_are_all_alike(design, monkeypatch):
+    monkeypatch.setattr(clusters, "WHOLE_POPULATION", 20_000)
+    records = clusters.coverage(design, 50)
+    assert {"accuracy", "log_loss", "brier", "ece", "change in accuracy"} <= set(records)
+    assert {figure: one for figure, one in records.items() if one.coverage < 0.88} == {}
+    assert fmean(one.coverage for one in records.values()) >= 0.93
+
+
+def test_clusters_seldom_make_a_weak_group_by_chance():
+    assert clusters.false_weak_groups(clusters.Design(30, False, 1), 100) <= 0.05

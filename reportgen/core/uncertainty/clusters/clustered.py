@@ -40,8 +40,7 @@ def _score_spreads(cases: Cases) -> ScoreSpreads:
 
 
 def _one(metric: Metric, estimate: Estimate, spread: Spread) -> Estimate:
-    column = Spread(spread.moves[:, None], spread.clusters)
-    return widened([estimate], column, metric.least, metric.most)[0]
+    return widened([estimate], spread.as_column(), metric.least, min(metric.most, spread.ceiling))[0]
 
 
 def _of_scores(
@@ -100,8 +99,9 @@ class ClusteredRows(IndependentRows):
 
     def mean_estimate(self, table: Table, cell_values: Floats, most: float) -> Estimate:
         rows = super().mean_estimate(table, cell_values, most)
-        spread = _label_spreads(table)[0].of_cell_values(cell_values)
-        return widened([rows], Spread(spread.moves[:, None], spread.clusters), 0, most)[0] if most else rows
+        (spreads,) = _label_spreads(table)
+        spread = replace(spreads.of_cell_values(cell_values), unseen=spreads.unseen(cell_values))
+        return widened([rows], spread.as_column(), 0, most)[0] if most else rows
 
     def upper_bounds(self, table: Table, metric: Share, tail: float) -> Floats:
         _, high = bounds(metric.compute(table.totals), _label_spreads(table)[0].of_each(metric), 0, 1, tail)

@@ -11,7 +11,7 @@ from reportgen.core.data.table import Table
 from reportgen.core.data.tally import Codes, Floats, chunks
 from reportgen.core.data.totals import Totals
 from reportgen.core.metrics.label_kinds import LabelMetric, OfLabelSets, OfTotals, Share
-from reportgen.core.uncertainty.clusters.spread import Spread, effective_clusters, of_a_mean
+from reportgen.core.uncertainty.clusters.spread import ClusteredValues, Spread, effective_clusters, of_a_mean
 
 WORK_IN_ALL = 4_000_000
 WORK_AT_ONCE = 2_000_000
@@ -19,7 +19,7 @@ FEWEST_BUNDLES = 200
 
 
 def bundled(clusters: Codes, work: int) -> Codes:
-    """Numbered from 0. Where leaving out each would be too much work, several go as one, which is only more cautious."""
+    """Numbered from 0. Where leaving out each would be too much work, several go as one, which is more cautious."""
     numbers = np.cumsum(np.bincount(clusters) > 0) - 1
     bundles: Codes = numbers[clusters] % max(WORK_IN_ALL // work, FEWEST_BUNDLES)
     return bundles
@@ -49,6 +49,10 @@ class LabelSpreads(Struct, frozen=True, dict=True):
         """Of their mean, in which each case counts for its cell's share."""
         sums = [((block * shares * values).sum(1), (block * shares).sum(1)) for block in self._cell_weights()]
         return of_a_mean(*map(np.concatenate, zip(*sums, strict=True)))
+
+    def unseen(self, cell_values: Floats) -> float:
+        mass = self.table.cases.mass
+        return ClusteredValues(self.clusters, cell_values[self._cell_of_each_row], mass.weights, mass.squares).unseen
 
     @property
     def clusters_with_mistakes(self) -> float:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.core.data.arithmetic import ratio, summed_by
 from reportgen.core.data.cases import Cases
@@ -13,8 +14,11 @@ from reportgen.core.data.score_blocks import score_blocks
 from reportgen.core.data.tally import Bools, Codes, Floats
 from reportgen.core.metrics.calibration import BINS, bin_of, stated_and_happened
 from reportgen.core.metrics.score_kinds import OfRanking, OfScores
-from reportgen.core.uncertainty.clusters.spread import Spread, effective_clusters, of_a_mean
+from reportgen.core.uncertainty.clusters.spread import ClusteredValues, Spread, effective_clusters, of_a_mean
 from reportgen.core.uncertainty.rows.scores import CLEARLY_OFF
+
+MILD_PSEUDO_CLUSTER = 0.25
+"""For rankings. A cluster hardly ever ranks below all others, and a whole one there can triple an interval."""
 
 
 class ScoreSpreads(Struct, frozen=True, dict=True):
@@ -25,7 +29,12 @@ class ScoreSpreads(Struct, frozen=True, dict=True):
 
     def of_mean(self, metric: OfScores) -> Spread:
         values = np.concatenate([values for values, _ in metric.case_values(self.cases)])
-        return of_a_mean(self._by_cluster(values), self._by_cluster(1.0))
+        spread = of_a_mean(self._by_cluster(values), self._by_cluster(1.0))
+        if len(spread.moves) == 1:
+            return spread  # One cluster gives no hint of how bad another could be.
+        return replace(
+            spread, unseen=self._rows(values).unseen, ceiling=metric.ceiling(self.cases, float(values.max()))
+        )
 
     def of_rankings(self, metrics: Sequence[OfRanking]) -> dict[int, dict[str, Spread]]:
         """By class, for those that have cases on both sides, and then by metric."""
@@ -47,18 +56,34 @@ class ScoreSpreads(Struct, frozen=True, dict=True):
         sizes, stated, happened = self._bin_sums
         gaps = happened - stated
         signed = (gaps * np.sign(gaps.sum(0))).sum(1)
-        noise = np.sqrt(np.square(gaps - sizes * ratio(gaps.sum(0), sizes.sum(0), 0.0)).sum(0))
+        rows = self._rows(np.subtract(*self._stated_and_happened))
+        # Squares about 0, since a bin that one cluster fills has no scatter about its own mean.
+        noise = np.sqrt(np.maximum(np.square(gaps).sum(0), rows.alikeness * self._stated_scatter))
         added = noise[np.abs(gaps.sum(0)) <= CLEARLY_OFF * noise].sum() * np.sqrt(2 / np.pi)
-        return of_a_mean(signed, sizes.sum(1)), float(added / sizes.sum())
+        return replace(of_a_mean(signed, sizes.sum(1)), unseen=rows.unseen), float(added / sizes.sum())
+
+    def _rows(self, values: Floats, among: Bools | slice = slice(None)) -> ClusteredValues:
+        mass = self.cases.mass
+        return ClusteredValues(self.clusters[among], values[among], mass.weights[among], mass.squares[among])
 
     def _by_cluster(self, values: Floats | Bools | float) -> Floats:
         return summed_by(self.clusters, self.cases.mass.weights * values)
 
     @cached_property
+    def _stated_and_happened(self) -> list[Floats]:
+        blocks = map(stated_and_happened, score_blocks(self.cases))
+        return list(map(np.concatenate, zip(*blocks, strict=True)))
+
+    @property
+    def _stated_scatter(self) -> Floats:
+        """The variance of each bin's gap, if the scores were honest and a cluster's rows turned out as one."""
+        sizes, stated, _ = self._bin_sums
+        return np.asarray((stated * (sizes - stated)).sum(0))
+
+    @cached_property
     def _bin_sums(self) -> list[Floats]:
         """By (cluster, bin): the weight, what was stated, and what happened."""
-        blocks = map(stated_and_happened, score_blocks(self.cases))
-        stated, happened = map(np.concatenate, zip(*blocks, strict=True))
+        stated, happened = self._stated_and_happened
         places = self.clusters * BINS + bin_of(stated)
         size = (int(self.clusters.max()) + 1) * BINS
         weights = self.cases.mass.weights
@@ -74,10 +99,12 @@ class ScoreSpreads(Struct, frozen=True, dict=True):
             means = (
                 of_a_mean(self._by_cluster(placements * side), size) for side, size in zip(sides, sizes, strict=True)
             )
-            return Spread(np.add(*(mean.moves for mean in means)), clusters)
+            unseen = MILD_PSEUDO_CLUSTER * max(self._rows(placements, side).unseen for side in sides)
+            return Spread(np.add(*(mean.moves for mean in means)), clusters, unseen)
         if metric.varies_as == "precision":
-            influences = self._by_cluster(_influence_on_average_precision(ranking, scores, *sides))
-            return Spread(ratio(influences, ranking.positives.weight - sizes[0]), clusters)
+            influences = _influence_on_average_precision(ranking, scores, *sides)
+            moves = ratio(self._by_cluster(influences), ranking.positives.weight - sizes[0])
+            return Spread(moves, clusters, MILD_PSEUDO_CLUSTER * self._rows(influences, truly).unseen)
         return Spread(np.zeros_like(sizes[0]), clusters)  # Its variance is unknown, so a cluster counts as one case.
 
 
@@ -96,4 +123,5 @@ def _influence_on_average_precision(ranking: Ranking, scores: Floats, truly: Boo
 def of_mean_over_classes(spreads: Sequence[Spread]) -> Spread:
     clusters = len(spreads) ** 2 / sum(1 / float(spread.clusters) for spread in spreads)
     moves = np.mean([spread.moves for spread in spreads], axis=0)
-    return Spread(moves, np.asarray(min(clusters, len(moves))))
+    unseen = max(spread.unseen for spread in spreads) / len(spreads)
+    return Spread(moves, np.asarray(min(clusters, len(moves))), unseen)
