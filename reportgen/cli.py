@@ -36,6 +36,8 @@ def _save_and_tell(report: Report, settings: Settings, can_reword: bool = False)
     if _has_pages(settings):
         report.documents.start_charts()  # They take longest, so all else is done while they are drawn.
     summary = repr(report)  # Before saving, so that a fault in its template replaces no file.
+    if can_reword and (suggestion := report.documents.suggestion()):
+        summary += f"\n{suggestion}"
     if can_reword and _has_pages(settings) and (hint := report.documents.hint()):
         summary += f"\n{hint}"
     written = report.save()

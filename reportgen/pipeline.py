@@ -38,6 +38,7 @@ def _side_files(settings: Settings) -> dict[str, bytes]:
 
 def assess(settings: Settings, data: Any = None, progress: Progress | None = None) -> Assessment:
     """Evaluates `data`, or else the file that the settings name."""
+    from reportgen.core.data.entities import with_types
     from reportgen.core.evaluation import evaluate_study
     from reportgen.core.review.rules import rules_of
     from reportgen.load.meaning.names import display_names
@@ -50,7 +51,7 @@ def assess(settings: Settings, data: Any = None, progress: Progress | None = Non
     gated_columns = [rule.column for rule in rules if rule.column]
     study = load_study(data, settings, stored_baseline, progress, gated_columns=gated_columns)
 
-    names = display_names(settings.names, side_files.get("names", b""), study.cases.classes)
+    names = display_names(settings.names, side_files.get("names", b""), with_types(study.cases))
     history = read_history(Path(settings.history)) if settings.history else None
     about = presentation.about(settings, names)
     result = evaluate_study(study, settings, rules, about, style, history.past if history else Past())

@@ -164,6 +164,7 @@ def _whole_test(study: Study, settings: Settings) -> _WholeTest:
         prevalence=settings.prevalence,
         has_declared_classes=bool(settings.classes),
         reading=study.reading,
+        grades=cases.grades if cases.task.is_ordered else {},
     )
     scores = score_analysis(cases, measurement.of_scores, settings, costs)
     return _WholeTest(cases, question, metrics, figures, measurement.table, costs, scores)

@@ -17,7 +17,7 @@ from reportgen.document.model.blocks import Document
 from reportgen.document.model.summary import Summary
 from reportgen.document.report import page_one_alone, whole_document
 from reportgen.document.summary.digest import digest
-from reportgen.document.summary.overview import hint, summarise
+from reportgen.document.summary.overview import hint, suggestion, summarise
 from reportgen.document.withholding import without_hidden_sections
 from reportgen.render import html, json, markdown, pdf, tables, terminal
 from reportgen.render.templating import overrides
@@ -124,6 +124,11 @@ class Documents:
         """What the author could add to make page one easier to read. Empty if nothing."""
         with explaining_template_errors(self._templates):
             return str(hint(self._context))
+
+    def suggestion(self) -> str:
+        """A setting under which the model might be judged more fairly. Empty if none."""
+        with explaining_template_errors(self._templates):
+            return str(suggestion(self._context))
 
     def digest(self) -> dict[str, Any]:
         """The words and figures that a batch's index and JUnit file show for this report."""

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from reportgen.document.context import Context
-from reportgen.document.words.wording import Wording
 from reportgen.render.templating.environment import environment
 
 ASKED = {"beta": 2.0, "prevalence": 0.1}
@@ -12,7 +11,7 @@ CLASSES = {"binary": "ab", "multiclass": "abcdef", "multilabel": "abcd"}
 
 
 def context_of(result):
-    return Context(result, Wording(result, environment()))
+    return Context.of(result, environment())
 
 
 def predictions(kind, size=200):

@@ -45,8 +45,29 @@ def drawn(seed):
     return frame, settings | {name: value for name, value in optional.items() if random.random() < 0.4}
 
 
-def check(seed):
+def drawn_in_units(seed):
+    """The same, in clusters, as grades or as tags."""
     frame, settings = drawn(seed)
+    random = np.random.default_rng([seed, 1])
+    is_of_labels = "score" not in settings and frame["y_true"].dtype != object
+    shape = random.choice(["clusters", "grades", "tags"]) if is_of_labels else "clusters"
+    if shape == "clusters" or random.random() < 0.5:
+        frame["patient_id"] = np.arange(len(frame)) // random.choice([2, 20, 500])
+    if shape == "clusters":
+        return frame, settings
+    for name in ("background", "cost_fn", "prevalence"):
+        settings.pop(name, None)
+    if shape == "grades":
+        return frame, settings | {"ordered": True}
+    tags = np.array(["O", "B-PER", "I-PER", "B-LOC", "I-LOC", "B-ORG"] * 2)
+    for column in ("y_true", "y_pred", "old"):
+        frame[column] = tags[frame[column]]
+    del settings["classes"]
+    return frame, settings
+
+
+def check(seed, draw=drawn):
+    frame, settings = draw(seed)
     try:
         report = reportgen.evaluate(frame, **settings)
     except reportgen.InputError:
@@ -57,6 +78,11 @@ def check(seed):
     assert all(0 <= picture.crosses <= picture.marks <= 1000 for picture in inside(document, Picture)), seed
     charts_of(context_of(report.result))
     return report
+
+
+@pytest.mark.parametrize("start", range(0, 60, 30))
+def test_clusters_grades_and_tags_get_a_whole_report(start):
+    assert sum(check(seed, drawn_in_units) is not None for seed in range(start, start + 30)) > 15
 
 
 @pytest.mark.parametrize("start", range(0, 120, 30))

@@ -26,8 +26,8 @@ def split_tag(tag: str) -> tuple[str, str]:
     """Its position in an entity (B, I, E or S), and the type. Anything that is no such tag is outside."""
     if tag in ("B", "I"):
         return tag, UNTYPED
-    position, _, kind = tag.partition("-")
-    return (_POSITIONS[position], kind) if kind and position in _POSITIONS else (OUTSIDE, OUTSIDE)
+    position, mark, kind = tag[:1], tag[1:2], tag[2:]
+    return (_POSITIONS[position], kind) if kind and mark in "-_" and position in _POSITIONS else (OUTSIDE, OUTSIDE)
 
 
 def _types(classes: Sequence[str]) -> tuple[list[str], Codes]:
@@ -36,6 +36,11 @@ def _types(classes: Sequence[str]) -> tuple[list[str], Codes]:
     names = [OUTSIDE, *sorted(set(kinds) - {OUTSIDE})]
     number = {name: place for place, name in enumerate(names)}
     return names, narrow([*(number[kind] for kind in kinds), 0], len(names))
+
+
+def with_types(cases: Cases) -> list[str]:
+    """Every name that a reader meets: the classes and, for tags, the types of entity."""
+    return [*cases.classes, *_types(cases.classes)[0][1:]] if cases.spans else cases.classes
 
 
 def span_lengths(tags: Codes, classes: Sequence[str], starts_sentence: Bools) -> Codes:

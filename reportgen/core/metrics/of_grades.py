@@ -7,8 +7,10 @@ import numpy as np
 from reportgen.core.data.arithmetic import ratio
 from reportgen.core.data.tally import Floats
 from reportgen.core.data.totals import Totals
-from reportgen.core.metrics.definition import TWO_DECIMALS
+from reportgen.core.metrics.definition import TWO_DECIMALS, Choice
 from reportgen.core.metrics.label_kinds import OfTotals, Share
+
+ON_A_SCALE: frozenset[Choice] = frozenset({"grades"})
 
 
 def _quadratic_kappa(totals: Totals) -> Floats:
@@ -26,6 +28,7 @@ QUADRATIC_KAPPA = OfTotals(
     least=-1,
     most=1.0,
     family="grades",
+    depends_on=ON_A_SCALE,
     why_undefined="one_class",
     aliases=("qwk", "quadratic_weighted_kappa"),
     needs_two_classes=True,
@@ -39,6 +42,7 @@ MEAN_DISTANCE = OfTotals(
     most=np.inf,
     higher_is_better=False,
     family="grades",
+    depends_on=ON_A_SCALE,
     aliases=("mae", "mean_distance"),
     watched_in_classes="recall",
     withholding="hurts",
@@ -50,6 +54,7 @@ WITHIN_ONE = Share(
     top=("near",),
     rest={"far": 1},
     family="grades",
+    depends_on=ON_A_SCALE,
     aliases=("adjacent_accuracy",),
     watched_in_classes="recall",
     withholding="hurts",
@@ -61,6 +66,7 @@ TOO_HIGH = Share(
     rest={"not_too_high": 1},
     higher_is_better=False,
     family="grades",
+    depends_on=ON_A_SCALE,
     withholding="is_free",
 )
 TOO_LOW = replace(TOO_HIGH, id="too_low", template="grades/too_low", top=("too_low",), rest={"not_too_low": 1})

@@ -47,9 +47,8 @@ def looks_ordered(result: Evaluation) -> bool:
             wrong[int(truth)] += round(count)
             near += count * (abs(int(answer) - int(truth)) == 1)
     numbers = set(map(int, result.classes))
-    by_chance = sum(count * len(numbers & {grade - 1, grade + 1}) for grade, count in wrong.items()) / (
-        len(numbers) - 1
-    )
+    neighbours = sum(count * len(numbers & {grade - 1, grade + 1}) for grade, count in wrong.items())
+    by_chance = neighbours / (len(numbers) - 1)
     mistakes = wrong.total()
     return mistakes >= LEAST_MISTAKES and near - by_chance > SHARE_OF_NEAR_MISSES * (mistakes - by_chance)
 

@@ -15,3 +15,4 @@ class Question(Struct, frozen=True):
     has_declared_classes: bool
     reading: Reading
     """It says how blanks were treated."""
+    grades: dict[str, float] = {}

@@ -80,8 +80,12 @@ class TaggedTokens(Uncertainty):
     def against(self, old: Cases, effort: float = 1.0) -> PairedTests:
         new_entities, *old_entities = entity_cases(self.cases, old)
         can_be_paired = new_entities.mass.size and old_entities
-        entities = self.of_rows(new_entities).against(old_entities[0], effort) if can_be_paired else None
-        return _PairedEntities(self._tokens.against(old, effort), entities)
+        if not can_be_paired:
+            return _PairedEntities(self._tokens.against(old, effort), None, None)
+        entities = self.of_rows(new_entities).against(old_entities[0], effort)
+        return _PairedEntities(
+            self._tokens.against(old, effort), entities, _won_and_lost(new_entities, old_entities[0])
+        )
 
     def group_tests(self) -> GroupTests:
         """On the true entities, of which a mistake is one that was not found."""
@@ -89,8 +93,15 @@ class TaggedTokens(Uncertainty):
         return self.of_rows(entities.take(np.flatnonzero(entities.truth))).group_tests()
 
 
+def _won_and_lost(new: Cases, old: Cases) -> tuple[int, int]:
+    """Of the true entities alone, since a wrong boundary would otherwise count twice."""
+    is_found, was_found = ((cases.prediction == cases.truth) & (cases.truth > 0) for cases in (new, old))
+    return int(np.count_nonzero(is_found & ~was_found)), int(np.count_nonzero(was_found & ~is_found))
+
+
 class _PairedEntities(PairedTests):
-    def __init__(self, tokens: PairedTests, entities: PairedTests | None) -> None:
+    def __init__(self, tokens: PairedTests, entities: PairedTests | None, won_and_lost: tuple[int, int] | None) -> None:
+        self._won_and_lost = won_and_lost
         self._tokens = tokens
         self._entities = entities
 
@@ -106,4 +117,4 @@ class _PairedEntities(PairedTests):
         return _of_types(self._entities.class_changes(metric.share)) if self._entities else {}
 
     def fixed_and_broken(self) -> tuple[int, int] | None:
-        return self._entities.fixed_and_broken() if self._entities else None
+        return self._won_and_lost

@@ -87,7 +87,7 @@ def _entities(context: Context, say: Phrasebook, overall: Overall) -> list[Block
     blocks.append(_unless_on_page_one(context, entities_table(context, limits.CLASSES)))
     tokens = context.of_rows
     assert tokens.result.overall
-    blocks += [Heading(say("tokens_title")), Paragraph(say("tokens", overall=tokens.result.overall))]
+    blocks += [Heading(say("tokens_title")), Paragraph(say("tokens"))]
     if not has_too_many_classes(tokens.result):
         blocks += _one_of_many(tokens, tokens.phrases("sections/matrix"), tokens.result.overall)
     return list(filter(None, blocks))

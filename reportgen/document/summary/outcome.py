@@ -54,7 +54,8 @@ def _what_moved(context: Context, comparison: Comparison) -> Text:
     if comparison.trade:
         return say("both_kinds", **_differences(comparison.trade, comparison.paired))
     changes = [one for one in mistake_rates.rate_changes(context.result, comparison) if one.change.value is not None]
-    if comparison.fixed is not None and context.task.picks_one_of_many and not comparison.default_cut:
+    has_one_kind = context.task.picks_one_of_many and not context.task.is_of_entities
+    if comparison.fixed is not None and has_one_kind and not comparison.default_cut:
         return say("fixed_and_broken", fixed=comparison.fixed, broken=comparison.broken)
     clear = [one for one in changes if one.change.outcome != "unclear"]
     return say("rates_moved", changes=(clear or changes)[:2])

@@ -27,6 +27,10 @@ from reportgen.document.words.phrasebook import Phrasebook
 from reportgen.document.words.wording import Wording
 
 
+NAMING = ("title", "term", "judged_on")
+"""Among entities, these phrases say so if the metric counts tokens."""
+
+
 class MetricWords:
     def __init__(self, result: Evaluation, wording: Wording, metric_id: str) -> None:
         self._definition = metric_named(metric_id)
@@ -34,6 +38,8 @@ class MetricWords:
         self._phrasebook = wording.phrasebook(f"metrics/{self._definition.template}.html")
         self._facts = MetricFacts(result, self._definition)
         self._base = MetricWords(result, wording, self._definition.base.id) if self._definition.base else None
+        is_measured = metric_id in result.metrics
+        self._is_of_tokens = bool(result.entities) and is_measured and self._definition.family != "entities"
         self.id = metric_id
         self.is_percentage = self._definition.unit.is_percentage
 
@@ -64,9 +70,10 @@ class MetricWords:
 
     def say(self, phrase: str, **more_facts: object) -> Text:
         phrasebook, name = self._source_of(phrase)
-        return phrasebook.choosing_facts(
+        said = phrasebook.choosing_facts(
             name, lambda fact: more_facts[fact] if fact in more_facts else self._fact(fact)
         )
+        return self._say("of_tokens", title=said) if self._is_of_tokens and phrase in NAMING else said
 
     def optional(self, phrase: str, **more_facts: object) -> Text:
         return self.say(phrase, **more_facts) if self.has(phrase) else EMPTY

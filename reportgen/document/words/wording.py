@@ -14,6 +14,12 @@ def _negative_class(result: Evaluation) -> str | None:
     return others[0] if result.positive and len(others) == 1 else None
 
 
+def _truth_name(result: Evaluation) -> str | None:
+    """It says what a bare class such as 1 means, unless that is a label or a grade."""
+    task = task_of(result)
+    return None if task.has_label_sets or task.is_ordered else result.reading.truth_name
+
+
 def _own_unit(result: Evaluation, nouns: Phrasebook) -> str | None:
     """What a case is called where the data say so, or where the author's word would miscount."""
     clusters = result.clusters
@@ -44,7 +50,7 @@ class Wording:
             "plural": plural,
             "is_weighted": result.reading.weighted,
             "is_expert": result.style.audience == "expert",
-            "truth_name": None if task_of(result).has_label_sets else result.reading.truth_name,
+            "truth_name": _truth_name(result),
             "min_group": result.min_group,
             "positive_class": result.positive,
             "negative_class": _negative_class(result),

@@ -14,7 +14,7 @@ from reportgen.core.metrics.catalogue import catalogue, every_metric
 from reportgen.core.metrics.definition import Choice, Metric
 from reportgen.core.result import Evaluation, Measured, Metrics, Reading, Slices
 from reportgen.core.review.question import Question
-from reportgen.core.tasks.task import task_of
+from reportgen.core.tasks.task import ORDERED, task_of
 
 
 class Earlier(Struct, frozen=True):
@@ -59,10 +59,18 @@ def _differences(stored: Evaluation, question: Question) -> set[Choice]:
         "background": stored.background != question.background,
         "beta": stored.beta != question.beta,
         "prevalence": stored.prevalence != question.prevalence,
+        "grades": _is_on_another_scale(stored, question),
         "blanks": _counts_what_is_skipped(stored.reading, question.reading)
         or _counts_what_is_skipped(question.reading, stored.reading),
     }
     return {choice for choice in differs if differs[choice]}
+
+
+def _is_on_another_scale(stored: Evaluation, question: Question) -> bool:
+    if not question.grades:
+        return False
+    shifts = {question.grades[name] - place for name, place in stored.grades.items() if name in question.grades}
+    return len(shifts) != 1
 
 
 def _counts_what_is_skipped(counting: Reading, skipping: Reading) -> bool:
@@ -103,7 +111,7 @@ def _cases_of(stored: Evaluation, question: Question) -> Cases | None:
         return None
     label_of: dict[str | None, int] = {name: label for label, name in enumerate(stored.classes)}
     truths, answers, counts = zip(*stored.matrix.cells, strict=True)
-    return Cases(
+    cases = Cases(
         task=task_of(stored),
         classes=stored.classes,
         truth=np.array([label_of[name] for name in truths]),
@@ -113,6 +121,10 @@ def _cases_of(stored: Evaluation, question: Question) -> Cases | None:
         background=label_of.get(question.background),
         grades=stored.grades,
     )
+    if not _is_on_another_scale(stored, question):
+        return cases
+    can_be_graded = question.grades.keys() >= set(stored.classes)
+    return replace(cases, task=ORDERED, grades=question.grades) if can_be_graded else None
 
 
 def _filled_in(kept: Measured, cases: Cases, question: Question) -> Measured:

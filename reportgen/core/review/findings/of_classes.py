@@ -61,10 +61,10 @@ def weak_class(evidence: FindingEvidence) -> Concern | None:
 
 
 def confused_pair(evidence: FindingEvidence) -> Concern | None:
-    """Two classes that are taken for each other far more than their sizes explain."""
-    table, overall = evidence.table, evidence.figures.overall
+    """Two classes that are taken for each other far more than their sizes explain. Of grades, that is expected."""
+    table, overall, task = evidence.table, evidence.figures.overall, evidence.task
     classes = len(evidence.true_classes)
-    if not table or not overall or not evidence.task.picks_one_of_many or classes < 3:
+    if not table or not overall or not task.picks_one_of_many or task.is_ordered or classes < 3:
         return None
     mistakes = _mistakes_by_pair(table)
     if not mistakes or not overall.wrong:

@@ -72,7 +72,8 @@ def _of_class(rule: Rule, evidence: GateEvidence, scope: _Scope, name: str) -> F
     if name in _vanished(rule, evidence):
         return undefined("class_vanished")
     if name not in _counts_for(rule, evidence):
-        return undefined("class_absent")
+        entities = evidence.figures.entities
+        return undefined("type_of_entity" if entities and name in entities.counts else "class_absent")
     return scope.per_class.get(name, {}).get(rule.metric.id, undefined("not_measured"))
 
 

@@ -35,8 +35,9 @@ def entities_table(context: Context, most_rows: int = limits.CLASSES_ON_PAGE_ONE
     if not entities or not entities.mistakes:
         return None
     say = context.phrases("summary/tables")
-    mistakes = {name: asdict(kinds) for name, kinds in entities.mistakes.items() if name in entities.counts}
-    types = sorted(mistakes, key=lambda name: -sum(mistakes[name].values()))
+    mistakes = {name: asdict(kinds) for name, kinds in entities.mistakes.items()}
+    types = [name for name, counts in entities.counts.items() if counts.actual or mistakes[name]["invented"]]
+    types.sort(key=lambda name: -sum(mistakes[name].values()))
     named = types if len(types) <= most_rows else types[: most_rows - 1]
 
     def row(name: Text, held: list[str]) -> Row:
@@ -51,4 +52,4 @@ def entities_table(context: Context, most_rows: int = limits.CLASSES_ON_PAGE_ONE
     if len(types) > 1:
         rows.append(row(say("all_types"), types))
     columns = (*say.columns("type"), *say.columns("true_entities", "found", *ENTITY_KINDS, kind="number"))
-    return Table(say("entities_title"), columns, tuple(rows), "summary", say("entities_note"))
+    return Table(say("entities_title"), columns, tuple(rows), "summary", say("entities_note")) if rows else None
