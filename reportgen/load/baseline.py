@@ -1,5 +1,6 @@
 """The last release: a stored result, a file of its predictions, or other columns of the input."""
 
+import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -70,11 +71,19 @@ def _has_answers_alone(source: Source, request: Request) -> bool:
     return not has_truth and any(map(role_of, source.sample))
 
 
+def _with_cluster_of(truths: Source, request: Request, cluster: str | None) -> Request:
+    """The file that gives a baseline its truth can give it the clusters too."""
+    is_there = cluster is not None and cluster.casefold() in map(str.casefold, truths.sample)
+    return replace(request, cluster=cluster) if is_there else request
+
+
 def _read_file(source: Source, files: OpenFiles, main: Loaded, settings: Settings) -> Loaded:
     request = baseline_request(source, files.request, main.as_read, settings)
     if files.truths:
+        request = _with_cluster_of(files.truths, request, files.request.cluster)
         source, request = with_truth(source, files.truths, request)
     elif main.plan.roles.id and _has_answers_alone(source, request):
+        request = _with_cluster_of(files.source, request, files.request.cluster)
         source, request = with_truth(source, files.source, replace(request, truth=files.request.truth))
     try:
         return read(source, request, keep_order=True)
@@ -101,6 +110,18 @@ def _refuse_contradicted_position(source: Source, files: OpenFiles) -> None:
     refuse_other_order(files.source, source, starting_differently(files.source, source, shared), files.request)
 
 
+def _refuse_other_entities(baseline: Baseline, new: Cases, old: Cases) -> None:
+    """The same tokens with the same tags make other entities in another order, or without their sentences."""
+    is_same_test = baseline.pair and baseline.pair.new.mass.size == new.mass.size == old.mass.size
+    if not is_same_test or new.spans is None:
+        return
+    if old.spans is None or not np.array_equal(np.bincount(new.spans.true), np.bincount(old.spans.true)):
+        raise InputError(
+            "The baseline has the same tokens, but they make other true entities. "
+            "Give both files the same order of rows and the same column of sentences."
+        )
+
+
 def from_file(source: Source, files: OpenFiles, main: Loaded, settings: Settings) -> LastRelease:
     old = _read_file(source, files, main, settings)
     _refuse_other_question(main.release.cases, old.release.cases)
@@ -109,6 +130,7 @@ def from_file(source: Source, files: OpenFiles, main: Loaded, settings: Settings
         baseline = Baseline(file.name or "", "counts", old.release.cases)
     else:
         baseline = pairing.across_files(file.name or "", main.release, old.release)
+    _refuse_other_entities(baseline, main.release.cases, old.release.cases)
     if baseline.basis == "position" and files.request.id is None:
         _refuse_contradicted_position(source, files)
     if baseline.basis == "other_truth":

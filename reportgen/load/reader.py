@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from reportgen.core.data.cases import Cases
-from reportgen.errors import ColumnError, InputError, NothingToJudgeError, listed
+from reportgen.errors import ColumnError, InputError, NothingToJudgeError, listed, quoted
 from reportgen.load.checks.checked import checked_answers, checked_release
 from reportgen.load.meaning.one_hot import decode_one_hot
 from reportgen.load.meaning.release import Release, labels_in, read_release
@@ -23,7 +23,8 @@ from reportgen.load.scan.batches import Progress
 from reportgen.load.scan.rows import Rows, Scan, scan_rows
 from reportgen.load.scan.sentences import as_tokens
 from reportgen.load.scan.wanted import wanted_by
-from reportgen.load.sources.source import Source
+from reportgen.load.sources.source import Source, TooManyTalliesError
+from reportgen.settings import NONE
 
 
 class Loaded(Struct, frozen=True, kw_only=True):
@@ -70,12 +71,30 @@ def _could_hold_scores(source: Source, plan: ReadPlan, rows: Rows) -> bool:
     return len(source.sample) > other_columns
 
 
+def _first_scan(
+    source: Source, request: Request, keep_order: bool, progress: Progress | None
+) -> tuple[Request, ReadPlan, Scan]:
+    """An engine groups by the cluster too. A guessed one that never repeats is none, and must not cost the report."""
+    draft = resolve(source, request)
+    try:
+        return request, draft, scan_rows(source, wanted_by(draft, source, keep_order), progress)
+    except TooManyTalliesError as error:
+        cluster = draft.roles.cluster
+        if cluster is None:
+            raise
+        if cluster.is_told or draft.roles.count or draft.shape.combine or source.repeats(cluster.column):
+            raise InputError(
+                f"{error} Rows with the same {quoted(cluster.column)} belong together, so each of its values needs "
+                "tallies of its own. To take all rows as independent, which narrows the ranges, add --cluster none."
+            ) from None
+    return _first_scan(source, replace(request, cluster=NONE), keep_order, progress)
+
+
 def _plan_and_scan(
     source: Source, request: Request, keep_order: bool, progress: Progress | None
 ) -> tuple[ReadPlan, Scan]:
     """The source is scanned again only if a class beyond its first rows changes the columns that are needed."""
-    draft = resolve(source, request)
-    scan = scan_rows(source, wanted_by(draft, source, keep_order), progress)
+    request, draft, scan = _first_scan(source, request, keep_order, progress)
     plan = with_true_labels(draft, scan.rows.texts[draft.roles.truth.column].values)
     if _could_hold_scores(source, draft, scan.rows):
         plan = with_all_labels(plan, source, request, labels_in(scan.rows, draft))

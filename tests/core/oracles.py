@@ -1,8 +1,9 @@
-"""Each metric as scikit-learn computes it. A test fails when one of ours is missing here."""
+"""Each metric as scikit-learn or seqeval computes it. A test fails when one of ours is missing here."""
 
 import warnings
 
 import numpy as np
+from seqeval import metrics as seqeval
 from sklearn import metrics as sk
 
 BETA, PREVALENCE = 2.0, 0.1
@@ -76,6 +77,36 @@ def of_label_sets(truth, said, weight):
             "hamming_loss": sk.hamming_loss(truth, said, sample_weight=weight),
         }
     )
+
+
+def of_grades(truth, said, weight):
+    """For whole numbers. Listing those that never occur keeps their neighbours two apart."""
+    every = np.arange(min(*truth, *said), max(*truth, *said) + 1)
+    return {
+        "quadratic_kappa": sk.cohen_kappa_score(truth, said, labels=every, weights="quadratic", sample_weight=weight),
+        "mean_absolute_error": sk.mean_absolute_error(truth, said, sample_weight=weight),
+        "within_one": np.average(abs(said - truth) <= 1, weights=weight),
+        "too_high": np.average(said > truth, weights=weight),
+        "too_low": np.average(said < truth, weights=weight),
+    }
+
+
+def of_entities(truth, said):
+    """From a list of tags for each sentence, in seqeval's default mode."""
+    return {
+        "entity_precision": seqeval.precision_score(truth, said),
+        "entity_recall": seqeval.recall_score(truth, said),
+        "entity_f1": seqeval.f1_score(truth, said),
+    }
+
+
+def of_entity_types(truth, said):
+    rows = seqeval.classification_report(truth, said, output_dict=True, zero_division=0)
+    return {
+        name: {"precision": row["precision"], "recall": row["recall"], "f1": row["f1-score"]}
+        for name, row in rows.items()
+        if not name.endswith(" avg")
+    }
 
 
 def _calibration_error(stated, happened, weight):

@@ -73,6 +73,7 @@ def test_every_metric_has_an_oracle():
     two, six, marked = np.array([0, 1, 1, 0]), np.arange(6), np.eye(3, dtype=bool)
     covered = oracles.of_labels(two, two[::-1], None) | oracles.of_label_sets(marked, marked, None)
     covered |= oracles.of_scores(six, softmax(np.eye(6), axis=1), None)
+    covered |= oracles.of_grades(six, six[::-1], None) | oracles.of_entities([["B-PER"]], [["B-PER"]])
     assert set(covered) == set(catalogue(**oracles.ASKED))
 
 

@@ -20,6 +20,8 @@ ENOUGH_CASES = 20
 ENOUGH_FOR_A_LABEL = 3
 """On average. Labels with a case or two can be paired to agree by chance alone."""
 MOST_CLASSES_IN_A_HINT = 12
+MOSTLY = 0.75
+"""Three grades in reverse are within one of the truth in a third of the cases."""
 
 
 def _best_pairing(pairs: Pairs) -> Pairing:
@@ -103,6 +105,17 @@ def _how_to_keep(classes: list[str]) -> str:
     return flag("rename-prediction", f"{classes[0]}={classes[0]}")
 
 
+def _are_neighbouring_grades(pairs: Pairs, plan: ReadPlan) -> bool:
+    """A grader who is one step too strict throughout makes the very mistake that grades are judged for."""
+    if not plan.shape.is_ordered or len(pairs.labels) < 3:
+        return False
+    category_order = list(map(clean, plan.orders.get(plan.roles.truth.column, ())))
+    order = category_order if set(pairs.labels) <= set(category_order) else in_order(pairs.labels)
+    places = [order.index(label) for label in pairs.labels]
+    distances = np.abs(np.take(places, pairs.truth) - np.take(places, pairs.prediction))
+    return bool(np.average(distances <= 1, weights=pairs.counts) >= MOSTLY)
+
+
 def _check(pairs: Pairs, true: set[str], meaning: Meaning, plan: ReadPlan) -> None:
     """`meaning` gives the label of each prediction as it is written."""
     predicted = set(filter(None, meaning.values()))
@@ -118,7 +131,7 @@ def _check(pairs: Pairs, true: set[str], meaning: Meaning, plan: ReadPlan) -> No
         )
     # A baseline may be as bad as it likes, as long as it uses the truth's labels.
     is_settled = bool(plan.labels.rename_prediction) if plan.question.is_for_the_input else predicted <= true
-    if not is_settled and _is_far_better(pairs, pairing):
+    if not is_settled and _is_far_better(pairs, pairing) and not _are_neighbouring_grades(pairs, plan):
         raise InputError(
             f"{both} agree in {pairs.agreeing / pairs.counts.sum():.1%} of the cases, and far more often if paired "
             f"otherwise. {advice} If the model really is this wrong, add {_how_to_keep(in_order(true | predicted))}."

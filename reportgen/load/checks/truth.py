@@ -6,7 +6,7 @@ from reportgen.core.data.cases import Cases
 from reportgen.errors import ColumnError, flag, listed, quoted
 from reportgen.load.meaning.scores.agreement import separated_class
 from reportgen.load.meaning.scores.scales import extremes
-from reportgen.load.plan.read_plan import Evidence, ReadPlan, Role, column_of
+from reportgen.load.plan.read_plan import Evidence, ReadPlan, Role, column_of, columns_of
 from reportgen.load.plan.samples import first_labels
 from reportgen.load.plan.vocabulary import phrase, role_of
 from reportgen.load.scan.rows import Rows
@@ -24,6 +24,8 @@ def _is_vague(truth: Role) -> bool:
 
 def _free_columns(source: Source, plan: ReadPlan) -> list[str]:
     taken = {column for columns in plan.roles.by_role().values() for column in columns}
+    if baseline := plan.roles.baseline:
+        taken |= {*columns_of(baseline.prediction), *baseline.numbers}
     return [column for column in source.sample if column not in taken]
 
 

@@ -8,9 +8,11 @@ from reportgen.load.plan.join_keys import JoinKey
 from reportgen.load.plan.marks import are_marks
 from reportgen.load.plan.read_plan import Evidence
 from reportgen.load.plan.request import Request
+from reportgen.load.plan.roles.case_columns import sentence_column
 from reportgen.load.plan.roles.label_columns import truth_by_name
 from reportgen.load.plan.samples import has_fractions, is_numeric
-from reportgen.load.plan.vocabulary import affixed, is_index, role_of
+from reportgen.load.plan.tags import are_tags
+from reportgen.load.plan.vocabulary import affixed, cluster_noun, is_index, role_of
 from reportgen.load.sources.source import Source
 from reportgen.settings import NONE
 
@@ -25,6 +27,7 @@ class JoinPlan(Struct, frozen=True, kw_only=True):
     """The truth's column, or its indicator columns."""
     other_columns: list[str]
     """Slices, weights and the like that only the truth file has."""
+    in_truths_order: bool
     request: Request
 
 
@@ -80,12 +83,24 @@ def _is_in_the_answers(name: str, answers: Source, truths: Source) -> bool:
 
 
 def _other_columns(answers: Source, truths: Source, request: Request) -> list[str]:
-    names = (request.weight, request.split, request.fold, *request.slices, *request.show)
+    names = (request.weight, request.split, request.fold, request.cluster, *request.slices, *request.show)
     return [
         truths.column(name, "neither have the predictions")
         for name in names
         if name and name != NONE and not _is_in_the_answers(name, answers, truths)
     ]
+
+
+def _unit_columns(answers: Source, truths: Source, truth_columns: dict[str, str]) -> list[str]:
+    """Which patient or sentence a case is of is more often kept with the truth than with the answers."""
+    free = [column for column in truths.sample if column not in truth_columns]
+    return [column for column in free if cluster_noun(column) and not _is_in_the_answers(column, answers, truths)]
+
+
+def _follows_the_truths_order(answers: Source, truths: Source, truth_columns: dict[str, str]) -> bool:
+    """Tags make entities only in the order of the text, which the file with the sentences has."""
+    has_text = sentence_column(truths) is not None or sentence_column(answers) is None
+    return has_text and all(are_tags(set(truths.sample[column])) for column in truth_columns)
 
 
 def _answer_columns(answers: Source, truth_columns: dict[str, str]) -> dict[str, str]:
@@ -132,6 +147,7 @@ def plan_join(answers: Source, truths: Source, key: JoinKey | None, request: Req
         key=key,
         answer_columns=_answer_columns(answers, truth_columns),
         truth_columns=truth_columns,
-        other_columns=_other_columns(answers, truths, request),
+        other_columns=_other_columns(answers, truths, request) + _unit_columns(answers, truths, truth_columns),
+        in_truths_order=_follows_the_truths_order(answers, truths, truth_columns),
         request=_joined_request(answers, key, truth_columns, request),
     )

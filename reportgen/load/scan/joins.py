@@ -102,11 +102,17 @@ def _match_by_id(answer_ids: pa.Array, truth_ids: pa.Array, truth_columns: pa.Ta
     return _Matches(answer_rows, truth_rows, true_cases - len(np.unique(truth_rows)))
 
 
+def _in_truths_order(matches: _Matches) -> _Matches:
+    order = np.argsort(matches.truth_rows, kind="stable")
+    return _Matches(matches.answer_rows[order], matches.truth_rows[order], matches.unanswered)
+
+
 def _match(answers: Source, answer_table: pa.Table, truths: Source, truth_table: pa.Table, plan: JoinPlan) -> _Matches:
     if plan.key:
         answer_ids = id_keys(answer_table[plan.key.in_answers])
         truth_ids = id_keys(truth_table[plan.key.in_truths])
-        return _match_by_id(answer_ids, truth_ids, truth_table.select(list(plan.truth_columns)), truths.name)
+        matches = _match_by_id(answer_ids, truth_ids, truth_table.select(list(plan.truth_columns)), truths.name)
+        return _in_truths_order(matches) if plan.in_truths_order else matches
     if answer_table.num_rows != truth_table.num_rows:
         raise InputError(
             f"{answers.name} has {answer_table.num_rows:,} rows and {truths.name} has {truth_table.num_rows:,}, so "

@@ -6,13 +6,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from reportgen.core.data.entities import OUTSIDE
 from reportgen.core.data.tally import Codes
 from reportgen.errors import InputError, quoted
 from reportgen.load import cells
 from reportgen.load.cells import LIST_MARK
 from reportgen.load.plan.request import Request
 from reportgen.load.plan.roles.case_columns import id_columns, sentence_column
-from reportgen.load.plan.tags import are_tags
+from reportgen.load.plan.tags import are_tags, strays_among_tags
+from reportgen.load.plan.vocabulary import role_of
 from reportgen.load.scan.batches import whole_table
 from reportgen.load.sources.source import Source
 from reportgen.load.sources.tables import TableSource
@@ -31,12 +33,21 @@ def _lists_of_tags(column: pa.Array) -> pa.Array:
     return pc.split_pattern_regex(pc.if_else(is_empty, pa.nulls(len(trimmed), trimmed.type), trimmed), _BETWEEN_TAGS)
 
 
-def _holds_tag_lists(texts: list[str]) -> bool:
+def _listed_items(texts: list[str]) -> set[str]:
+    """Empty unless cells hold several items, some of which may be tags."""
     if not any("O" in text or "I-" in text for text in texts[:50]):  # Most columns end here.
-        return False
+        return set()
     lists = _lists_of_tags(pa.array(texts, pa.string()))
-    tags = pc.list_flatten(lists).to_pylist()
-    return len(tags) > len(lists) - lists.null_count and are_tags(tags)
+    items = pc.list_flatten(lists)
+    return set(pc.unique(items).to_pylist()) if len(items) > len(lists) - lists.null_count else set()
+
+
+def _tagged_columns(source: Source) -> list[str]:
+    """Beside a column that surely holds tags, a model may have marked nothing, or have made up tags of its own."""
+    items = {name: _listed_items(texts) for name, texts in source.sample.items()}
+    sure = [name for name, own in items.items() if are_tags(own) or (role_of(name) and strays_among_tags(own))]
+    likely = [name for name, own in items.items() if own == {OUTSIDE} or (role_of(name) and OUTSIDE in own)]
+    return list(dict.fromkeys(sure + likely)) if sure else []
 
 
 def _lengths(lists: pa.Array) -> Codes:
@@ -58,9 +69,14 @@ def as_tokens(source: Source, request: Request) -> Source | None:
     """None for any other table. A sentence's id, with the token's place, becomes the token's."""
     if request.labels.exact or request.labels.separator:
         return None
-    tagged = [name for name, texts in source.sample.items() if _holds_tag_lists(texts)]
+    tagged = _tagged_columns(source)
     if not tagged:
         return None
+    if not source.has_rows:
+        raise InputError(
+            f"{quoted(tagged[0])} holds lists of tags. Entities need the tokens in order, and only tallies come back "
+            "from this frame. Collect it, or save it as Parquet and pass the path."
+        )
     table = whole_table(source, list(source.sample))
     columns = {name: table[name].combine_chunks() for name in table.column_names}
     tags = {name: _lists_of_tags(columns[name]) for name in tagged}

@@ -78,7 +78,9 @@ def _texts_and_numbers(source: Source, plan: ReadPlan) -> tuple[dict[str, Limit]
 def wanted_by(plan: ReadPlan, source: Source, keep_order: bool) -> Wanted:
     roles = plan.roles
     texts, numbers = _texts_and_numbers(source, plan)
-    units = columns_of(roles.cluster) + ([roles.sentence] if roles.sentence and plan.is_tagged else [])
+    units = columns_of(roles.cluster) + (
+        [roles.sentence] if roles.sentence and plan.is_tagged and source.has_rows else []
+    )
     if not source.has_rows:
         texts = dict.fromkeys(units) | texts
     # With a separator, two blank cells are a case with no labels, unless the rest of the row is blank too.

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from reportgen.core.result import InputFile
 from reportgen.errors import InputError
+from reportgen.load.sources.conll import looks_like_conll, read_conll
 from reportgen.load.sources.decoding import as_utf8, for_arrow, scratch_copy, unpacked
 from reportgen.load.sources.delimited.table import open_delimited
 from reportgen.load.sources.handles import Held, hold, refuse_stale
@@ -57,12 +58,10 @@ def _open_as(file_format: str, file: pa.NativeFile, name: str, options: OpenOpti
 
         return sheets.open_sheet(file, name, options, stack)
     text = as_utf8(file, name, options.encoding, stack)
+    if file_format == "conll" or (file_format == "csv" and not options.format and looks_like_conll(text.file)):
+        return TableSource.of(name, read_conll(text.file, name))
     if file_format == "csv":
         return open_delimited(text, name, options, stack)
-    if file_format == "conll":
-        from reportgen.load.sources.conll import read_conll
-
-        return TableSource.of(name, read_conll(text.file, name))
     from reportgen.load.sources import json_tables
 
     if file_format == "jsonl":

@@ -16,6 +16,10 @@ SCORES = "scores"
 """The name of a matrix of scores that came without one."""
 
 
+class TooManyTalliesError(InputError):
+    """An engine's columns have more distinct combinations than can be brought back."""
+
+
 def sample_rows(columns: int) -> int:
     return max(20, min(1000, 100_000 // max(columns, 1)))
 

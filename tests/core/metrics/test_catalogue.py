@@ -35,6 +35,8 @@ def test_ranges_are_the_textbook_ones():
     assert {name: own for name, own in ranges.items() if own != (0, 1)} == {
         "mcc": (-1, 1),
         "kappa": (-1, 1),
+        "quadratic_kappa": (-1, 1),
+        "mean_absolute_error": (0, np.inf),
         "positive_likelihood_ratio": (0, np.inf),
         "negative_likelihood_ratio": (0, np.inf),
         "log_loss": (0, np.inf),

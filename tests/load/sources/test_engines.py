@@ -1,8 +1,10 @@
 """Frames that stay in their engine. `make test-cluster` runs the Dask and Spark cases."""
 
+import json
 from pathlib import Path
 
 import duckdb
+import msgspec
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -107,3 +109,58 @@ def test_the_output_of_spark_ml(in_engine):
     in_spark, saved = (values(reportgen.evaluate(data).metrics) for data in (output, "out"))
     assert in_spark == pytest.approx(saved)
     assert in_spark["accuracy"] == 26 / 30 and "log_loss" in in_spark
+
+
+@pytest.fixture
+def of_patients(frame):
+    patient = np.arange(1500) // 10
+    # With few distinct scores, a patient's rows are tallied together.
+    frame = frame.sort_values("y_true").iloc[np.r_[:750, -750:0]].round({"prob_1": 1})
+    return frame.assign(patient_id=[f"p{own}" for own in patient]).reset_index(drop=True)
+
+
+def judged(data, **settings):
+    result = reportgen.evaluate(data, **settings).result
+    parts = [result.clusters, result.matrix, result.metrics, result.slices, result.comparison, result.weak_groups]
+    return json.loads(msgspec.json.encode(parts), parse_float=lambda text: round(float(text), 8))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"slice": "g", "baseline_prediction": "old"},
+        {"cluster": "patient_id", "weight": "w"},
+        {"combine": "mean", "weight": "w"},
+        {"combine": "vote", "baseline_prediction": "old"},
+    ],
+)
+def test_clusters_give_the_result_that_rows_do(in_engine, of_patients, settings):
+    ours = judged(of_patients, **settings)
+    assert ours[0]["count"] == 150 and judged(in_engine(of_patients), **settings) == ours
+
+
+def test_rows_without_a_cluster_are_not_taken_for_one(in_engine, of_patients):
+    some_blank = of_patients.assign(patient_id=of_patients.patient_id.where(of_patients.g == "a", ""))
+    with pytest.raises(reportgen.InputError) as error:
+        reportgen.evaluate(in_engine(some_blank))
+    assert "is blank in" in error.value.with_flags and "--cluster none" in error.value.with_flags
+    assert judged(in_engine(some_blank), cluster="none") == judged(some_blank, cluster="none")
+
+
+def test_too_many_clusters_are_refused_unless_they_never_repeat(in_engine, of_patients, monkeypatch):
+    monkeypatch.setattr(limits, "ENGINE_ROWS", 100)
+    with pytest.raises(reportgen.InputError) as error:
+        reportgen.evaluate(in_engine(of_patients))
+    assert "same 'patient_id' belong together" in error.value.with_flags and "--cluster none" in error.value.with_flags
+    each_once = of_patients.assign(patient_id=range(len(of_patients)))
+    assert judged(in_engine(each_once)) == judged(each_once)
+
+
+def test_tallied_tags_are_not_passed_off_as_entities(in_engine):
+    tags = {"gold": ["B-PER", "I-PER", "O"] * 20, "pred": ["B-PER", "O", "O"] * 20}
+    tokens = in_engine(pd.DataFrame(tags | {"sentence_id": np.arange(60) // 3}))
+    report = reportgen.evaluate(tokens)
+    assert "entity_f1" not in report.metrics and "assumed" in raised(report)
+    assert "tokens_only" in [note.id for note in report.result.reading.notes]
+    with pytest.raises(reportgen.InputError, match="lists of tags"):
+        reportgen.evaluate(in_engine(pd.DataFrame({name: [" ".join(own)] * 4 for name, own in tags.items()})))

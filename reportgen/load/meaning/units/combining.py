@@ -11,6 +11,7 @@ from reportgen.load.meaning.scores.cutting import with_predictions
 from reportgen.settings import Combining
 
 MIXED_GROUP = "(mixed)"
+MEAN_DIGITS = 13
 
 
 def _refuse_what_cannot_be_combined(cases: Cases, how: Combining) -> None:
@@ -45,6 +46,14 @@ def _most_given(cases: Cases, cluster: Codes, size: int) -> Codes:
     return winners
 
 
+def _rounded(means: Floats) -> Floats:
+    """The last digits of a sum depend on the order of its rows, and would break ties between equal means."""
+    _, exponents = np.frexp(means)
+    scale = 10.0 ** (MEAN_DIGITS - np.ceil(np.maximum(exponents, -900) * np.log10(2)))
+    rounded: Floats = np.round(means * scale) / scale
+    return rounded
+
+
 def _combined_scores(scores: Scores, how: Combining, cluster: Codes, mass: Mass) -> Scores | None:
     """A confidence is in one row's answer, and the highest of each class's scores would be no set of scores."""
     if not scores.of or (how == "max" and len(scores.of) > 1):
@@ -56,7 +65,7 @@ def _combined_scores(scores: Scores, how: Combining, cluster: Codes, mass: Mass)
             np.fmax.at(highest, cluster, values)
             return highest
         counts = mass.counts * ~np.isnan(values)
-        return ratio(summed_by(cluster, np.nan_to_num(values) * counts), summed_by(cluster, counts))
+        return _rounded(ratio(summed_by(cluster, np.nan_to_num(values) * counts), summed_by(cluster, counts)))
 
     return replace(scores, values=np.array(list(map(combined, scores.values))))
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from reportgen.core.data.cases import Cases, Spans
 from reportgen.core.data.entities import span_lengths, split_tag
-from reportgen.core.data.tally import Bools, Codes
+from reportgen.core.data.tally import Bools, Codes, Mass, tally
 from reportgen.core.tasks.task import ENTITIES
 from reportgen.load import cells
 from reportgen.load.meaning.units.clusters import keys_in
@@ -18,17 +18,27 @@ USUAL_SENTENCE = 25
 """In tokens."""
 
 
-def _starts_sentence(cases: Cases, rows: Rows, places: Codes | None, column: str | None) -> Bools:
-    """Each cluster starts one too."""
+def _sentence_keys(cases: Cases, rows: Rows, places: Codes | None, column: str | None) -> list[Codes]:
+    """Each cluster starts a sentence too."""
     changing = [] if cases.clusters is None else [cases.clusters]
     if column:
         numbers = cells.to_numpy(pc.dictionary_encode(keys_in(rows, column, True), null_encoding="encode").indices)
         changing.append(numbers if places is None else numbers[places])
-    starts = np.zeros(cases.mass.size, bool)
+    return changing
+
+
+def _starts_sentence(keys: list[Codes], size: int) -> Bools:
+    starts = np.zeros(size, bool)
     starts[0] = True
-    for codes in changing:
+    for codes in keys:
         starts[1:] |= codes[1:] != codes[:-1]
     return starts
+
+
+def _are_scattered(keys: list[Codes], starts: Bools) -> bool:
+    """Numbers that start again in each document recur too, but in long runs."""
+    runs = np.count_nonzero(starts)
+    return bool(keys and 2 * runs > len(starts) and runs > 1.25 * tally(keys, Mass(len(starts))).mass.size)
 
 
 def _are_out_of_order(cases: Cases, lengths: Codes) -> bool:
@@ -43,9 +53,10 @@ def as_entities(cases: Cases, rows: Rows, places: Codes | None, plan: ReadPlan, 
     """`places` are those of the cases among the rows. Counts and shuffled rows stay tokens, and the report says so."""
     if not has_rows or plan.roles.count or cases.prediction is None:
         return cases, assumption("tokens_only")
-    starts = _starts_sentence(cases, rows, places, plan.roles.sentence)
+    keys = _sentence_keys(cases, rows, places, plan.roles.sentence)
+    starts = _starts_sentence(keys, cases.mass.size)
     spans = Spans(*(span_lengths(tags, cases.classes, starts) for tags in (cases.truth, cases.prediction)))
-    if _are_out_of_order(cases, spans.true):
+    if _are_scattered(keys, starts) or _are_out_of_order(cases, spans.true):
         return cases, assumption("tokens_only")
     tagged = replace(cases, task=ENTITIES, spans=spans, default_cut=False, positive_is_assumed=False)
     if cases.clusters is not None or plan.roles.sentence:

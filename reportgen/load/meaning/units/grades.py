@@ -17,14 +17,29 @@ from reportgen.load.meaning.scores.cutting import with_predictions
 from reportgen.load.plan.read_plan import ReadPlan
 from reportgen.load.texts import as_number, clean, is_number
 
+_NUMBERED = re.compile(r"(\D*)(\d+)(\D*)")
 
-def _on_their_scale(classes: Sequence[str]) -> dict[str, float]:
-    """In the largest steps that fit, so that a grade which never occurs still lies between its neighbours."""
-    thousandths = [round(1000 * as_number(name)) for name in classes]
-    step = math.gcd(*(value - thousandths[0] for value in thousandths)) or 1000
-    if (max(thousandths) - min(thousandths)) / step > limits.GRADES:
-        return _in_this_order(classes)
-    return {name: value / step for name, value in zip(classes, thousandths, strict=True)}
+
+def _number_in(name: str) -> int:
+    """In thousandths."""
+    match = _NUMBERED.fullmatch(name)
+    return round(1000 * as_number(match[2] if match and not is_number(name) else name))
+
+
+def _are_numbered(classes: Sequence[str]) -> bool:
+    """Numbers, or names such as G1, G2 and G3."""
+    forms = {match and (match[1], match[3]) for match in map(_NUMBERED.fullmatch, classes)}
+    return all(map(is_number, classes)) or (len(forms) == 1 and None not in forms)
+
+
+def _on_their_scale(classes: Sequence[str], scale: Sequence[str]) -> dict[str, float]:
+    """In the largest steps that fit `scale`, so that a grade which never occurs still lies between its neighbours."""
+    marks = sorted(map(_number_in, scale))
+    step = math.gcd(*(mark - marks[0] for mark in marks)) or 1000
+    if (marks[-1] - marks[0]) / step > limits.GRADES:
+        return {name: float(np.interp(_number_in(name), marks, range(len(marks)))) for name in classes}
+    # Without the remainder, places are whole numbers, and neighbours exactly 1 apart.
+    return {name: (_number_in(name) - marks[0] % step) / step for name in classes}
 
 
 def _in_this_order(classes: Sequence[str]) -> dict[str, float]:
@@ -37,12 +52,10 @@ def _places(classes: list[str], plan: ReadPlan) -> dict[str, float]:
     category_order = [plan.labels.renamed(clean(name)) for name in plan.orders.get(plan.roles.truth.column, ())]
     if set(classes) <= set(category_order):
         return _in_this_order(category_order)
-    if all(map(is_number, classes)):
-        return _on_their_scale(classes)
-    numbered = [re.fullmatch(r"(\D*)(\d+)(\D*)", name) for name in classes]
-    if len({match and (match[1], match[3]) for match in numbered}) == 1 and all(numbered):  # Such as G1, G2 and G3.
-        numbers = [match[2] for match in numbered if match]
-        return dict(zip(classes, map(_on_their_scale(numbers).__getitem__, numbers), strict=True))
+    # A baseline's steps must be this release's, whichever grades it happens to give.
+    scale = plan.question.earlier_classes or classes
+    if _are_numbered([*classes, *scale]):
+        return _on_their_scale(classes, scale)
     raise InputError(
         f"Nothing says in which order the grades {listed(classes)} come. List them, lowest first, with --classes."
     )

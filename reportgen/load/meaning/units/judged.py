@@ -13,7 +13,7 @@ from reportgen.load.meaning.units.combining import combined
 from reportgen.load.meaning.units.entities import as_entities
 from reportgen.load.meaning.units.grades import as_grades, cut_in_two
 from reportgen.load.notes import note
-from reportgen.load.plan.read_plan import ReadPlan, column_of
+from reportgen.load.plan.read_plan import ReadPlan, Role
 from reportgen.load.plan.vocabulary import cluster_noun
 from reportgen.load.scan.rows import Rows
 
@@ -39,13 +39,18 @@ def _in_clusters(release: Release, plan: ReadPlan, clusters: Clustered) -> Relea
     )
     described = Clusters(role.column, cases.cluster_count, cluster_noun(role.column))
     release = replace(release, cases=cases, clusters=described)
-    if role.is_told:
-        return release
-    release = replace(release, notes=release.notes + note("cluster_inferred", column=role.column))
-    if column_of(plan.roles.id) != role.column:
-        return release
-    # It was taken for the id too, before its values were seen to repeat.
-    shown = {name: cells for name, cells in cases.shown.items() if name != role.column}
+    if not role.is_told:
+        release = replace(release, notes=release.notes + note("cluster_inferred", column=role.column))
+    case_id = plan.roles.id
+    if case_id and case_id.column == role.column and described.count < cases.mass.cases:
+        return _without_id(release, case_id)
+    return release
+
+
+def _without_id(release: Release, case_id: Role) -> Release:
+    """What names a cluster tells no cases apart, and is shown only to someone who called it the id."""
+    cases = release.cases
+    shown = {name: cells for name, cells in cases.shown.items() if name != case_id.column or case_id.is_told}
     if cases.shown and not shown:
         raise InputError("--examples needs something to tell the cases by. Add --id or --show with a column's name.")
     return replace(release, cases=replace(cases, shown=shown), ids=None)

@@ -7,7 +7,14 @@ from reportgen.errors import ColumnError, InputError
 from reportgen.load.notes import NO_NOTES, Notes, assumption, note
 from reportgen.load.plan.read_plan import Answers, Evidence, Role, Roles, ScoreColumns, column_of, columns_of
 from reportgen.load.plan.request import Request
-from reportgen.load.plan.roles.case_columns import infer_cluster, infer_count, infer_id, infer_split, sentence_column
+from reportgen.load.plan.roles.case_columns import (
+    id_of_sentences,
+    infer_cluster,
+    infer_count,
+    infer_id,
+    infer_split,
+    sentence_column,
+)
 from reportgen.load.plan.roles.label_columns import LabelColumns, find_label_columns
 from reportgen.load.plan.roles.score_columns import infer_scores, match_scores
 from reportgen.load.plan.roles.told import Told, told_columns, without
@@ -54,6 +61,15 @@ def _baseline(source: Source, request: Request, told: Told, labels: Collection[s
     return Answers(prediction, scores)
 
 
+def _inferred_cluster(source: Source, free: list[str], told: Told, sentence: str | None) -> Role | None:
+    """A truth file with a row for each patient is joined by the very column that is the cluster."""
+    join_key = [told.id.column] if told.id and not told.id.is_told else []
+    cluster = infer_cluster(source, [*free, *join_key])
+    if cluster is None and sentence in free:
+        return Role(sentence, Evidence.NAME)
+    return cluster
+
+
 def _inferred_id(source: Source, free: list[str], cluster: Role | None) -> Role | None:
     """A column such as patient_id is the id only if there is no other, and as long as its values do not repeat."""
     return infer_id(source, without(free, columns_of(cluster))) or infer_id(source, free)
@@ -93,7 +109,8 @@ def assign_roles(source: Source, request: Request, later_labels: Collection[str]
     baseline = _baseline(source, request, told, label_columns.labels)
 
     free = without(label_columns.free, scores.labels)
-    cluster = infer_cluster(source, free) if request.cluster is None else told.cluster
+    sentence = sentence_column(source) or id_of_sentences(source, free, truth.column)
+    cluster = _inferred_cluster(source, free, told, sentence) if request.cluster is None else told.cluster
     case_id = _inferred_id(source, free, cluster) if request.id is None and source.has_rows else told.id
     count = infer_count(source, free, truth.column, column_of(prediction)) if request.count is None else told.count
     # Slicing by the split column does not make its training rows a test.
@@ -114,7 +131,7 @@ def assign_roles(source: Source, request: Request, later_labels: Collection[str]
         split=split,
         fold=told.fold,
         cluster=cluster,
-        sentence=sentence_column(source),
+        sentence=sentence,
         slices=told.slices,
         shown=shown,
         twins={twin: original for twin, original in twins.items() if original in answer_columns},

@@ -1,11 +1,13 @@
 """Columns that describe a case and not its answer: its id, its cluster, its count and its split."""
 
 from collections.abc import Collection
+from itertools import groupby
 
 from reportgen.errors import ColumnError, flag, quoted
 from reportgen.load.plan.read_plan import Evidence, Role
 from reportgen.load.plan.roles.told import without
 from reportgen.load.plan.samples import is_numeric
+from reportgen.load.plan.tags import are_tags
 from reportgen.load.plan.vocabulary import (
     COUNT_NAMES,
     DOUBTFUL_FLAGS,
@@ -54,6 +56,21 @@ def infer_cluster(source: Source, free: Collection[str]) -> Role | None:
 
 def sentence_column(source: Source) -> str | None:
     return next((column for column in source.sample if cluster_noun(column) == "sentence"), None)
+
+
+def _comes_in_runs(cells: list[str]) -> bool:
+    runs = [cell for cell, _ in groupby(cells)]
+    return 1 < len(runs) == len(set(runs)) <= len(cells) / 2
+
+
+def id_of_sentences(source: Source, free: Collection[str], truth: str) -> str | None:
+    """Among tagged tokens, an id that stays the same for a run of rows is that of their sentence."""
+    if not source.has_rows or not are_tags(set(source.sample.get(truth, ()))):
+        return None
+    ids = [column for column in free if ID_WORDS.intersection(words(column)) and not role_of(column)]
+    of_texts = [column for column in ids if {"word", "token"}.isdisjoint(words(column))]
+    in_runs = [column for column in of_texts if _comes_in_runs(source.sample[column])]
+    return max(in_runs, key=lambda column: len(set(source.sample[column])), default=None)
 
 
 def _holds_split_values(cells: list[str]) -> bool:

@@ -12,7 +12,7 @@ from reportgen.core.data.tally import Floats, Mass
 from reportgen.errors import InputError, listed, quoted
 from reportgen.load import cells, limits
 from reportgen.load.notes import NO_NOTES, Notes, assumption
-from reportgen.load.sources.source import Source
+from reportgen.load.sources.source import Source, TooManyTalliesError
 
 COUNT = "reportgen_count"
 WEIGHT = "reportgen_weight"
@@ -79,7 +79,7 @@ class Engine(Source):
         amounts = [self.aliases[name] if name else None for name in (count, weight)]
         table = collected(_grouped(self.frame.with_columns(**keys), list(keys), *amounts), limits.ENGINE_ROWS + 1)
         if table.num_rows > limits.ENGINE_ROWS:
-            raise InputError(
+            raise TooManyTalliesError(
                 f"The columns {listed(columns)} have more than {limits.ENGINE_ROWS:,} distinct combinations, too many "
                 "to bring back. Set round_scores=3 to round scores inside the engine; the report will say so."
             )
