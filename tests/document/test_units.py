@@ -96,6 +96,15 @@ def test_a_stored_result_is_graded_on_the_scale_of_this_report(tmp_path, stored_
     assert result.comparison.metrics["quadratic_kappa"].old == pytest.approx(expected)
 
 
+def test_one_type_of_entity_that_is_never_invented_has_ranges():
+    rows = [(n, tag, "O" if n < 20 else tag, tag) for n in range(100) for tag in ("B-DISEASE", "O")]
+    frame = pd.DataFrame(rows, columns=["sentence", "y_true", "y_pred", "before"])
+    result = reportgen.evaluate(frame, truth="y_true", baseline_prediction="before").result
+    recall = result.metrics["entity_recall"]
+    assert (recall.low, recall.high) == pytest.approx((0.708, 0.873), abs=0.02)
+    assert (result.primary, result.comparison.outcome) == ("entity_f1", "worse")
+
+
 def test_types_of_entity_can_be_given_names():
     assert "| person | 120 |" in page_one(tagged().drop(columns="before"), names={"PER": "person"})
 

@@ -24,7 +24,9 @@ def why_no_interval(metric: Share | OfTotals, table: Table) -> str | None:
     if isinstance(metric, Share):
         return None
     has_one_class = table.cases.sets is None and np.count_nonzero(table.counts.actual) < 2
-    if has_one_class and (metric.needs_two_classes or metric.average):
+    # Against a background, one class is enough to miss or to mark wrongly: a tagger may know one type of entity.
+    is_pooled_over_foreground = metric.average == "micro" and table.cases.background is not None
+    if has_one_class and (metric.needs_two_classes or metric.average) and not is_pooled_over_foreground:
         return "one_class"
     return "small_classes" if metric.is_mean_over_classes and _leans_on_small_classes(metric, table) else None
 
