@@ -16,6 +16,12 @@ class Notes(Struct, frozen=True):
     def __add__(self, later: "Notes") -> "Notes":
         return Notes(self.as_release + later.as_release, self.as_baseline + later.as_baseline)
 
+    def without(self, *names: str) -> "Notes":
+        """For what a later step has overturned."""
+        return Notes(
+            *(tuple(own for own in side if own.id not in names) for side in (self.as_release, self.as_baseline))
+        )
+
 
 NO_NOTES = Notes()
 

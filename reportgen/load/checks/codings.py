@@ -5,9 +5,10 @@ import shlex
 import numpy as np
 
 from reportgen.core.data.cases import Cases
+from reportgen.core.data.entities import split_tag
 from reportgen.core.data.tally import tally
 from reportgen.errors import ColumnError, InputError, flag, listed
-from reportgen.load.meaning.labels.classes import in_order
+from reportgen.load.meaning.labels.classes import class_numbers, in_order
 from reportgen.load.meaning.labels.columns import Labels, Pairs
 from reportgen.load.meaning.labels.meanings import Meaning
 from reportgen.load.plan.read_plan import LabelRules, ReadPlan
@@ -111,9 +112,17 @@ def _are_neighbouring_grades(pairs: Pairs, plan: ReadPlan) -> bool:
         return False
     category_order = list(map(clean, plan.orders.get(plan.roles.truth.column, ())))
     order = category_order if set(pairs.labels) <= set(category_order) else in_order(pairs.labels)
-    places = [order.index(label) for label in pairs.labels]
+    places = list(map(class_numbers(order).__getitem__, pairs.labels))
     distances = np.abs(np.take(places, pairs.truth) - np.take(places, pairs.prediction))
     return bool(np.average(distances <= 1, weights=pairs.counts) >= MOSTLY)
+
+
+def _are_two_schemes(pairs: Pairs, pairing: Pairing, plan: ReadPlan) -> bool:
+    """BIO, IOB1 and BIOES mark the same entities with other tags. In none does I stand for another's B."""
+    moves = [(split_tag(pairs.labels[old]), split_tag(pairs.labels[new])) for old, new in pairing.items()]
+    return plan.is_tagged and all(
+        old_type == new_type and (old, new) != ("I", "B") for (old, old_type), (new, new_type) in moves
+    )
 
 
 def _check(pairs: Pairs, true: set[str], meaning: Meaning, plan: ReadPlan) -> None:
@@ -131,7 +140,8 @@ def _check(pairs: Pairs, true: set[str], meaning: Meaning, plan: ReadPlan) -> No
         )
     # A baseline may be as bad as it likes, as long as it uses the truth's labels.
     is_settled = bool(plan.labels.rename_prediction) if plan.question.is_for_the_input else predicted <= true
-    if not is_settled and _is_far_better(pairs, pairing) and not _are_neighbouring_grades(pairs, plan):
+    is_explained = is_settled or _are_two_schemes(pairs, pairing, plan) or _are_neighbouring_grades(pairs, plan)
+    if not is_explained and _is_far_better(pairs, pairing):
         raise InputError(
             f"{both} agree in {pairs.agreeing / pairs.counts.sum():.1%} of the cases, and far more often if paired "
             f"otherwise. {advice} If the model really is this wrong, add {_how_to_keep(in_order(true | predicted))}."

@@ -132,6 +132,8 @@ def _is_within_clusters(name: str, source: Source, plan: ReadPlan) -> bool:
         return False
     if cluster.is_told or name == cluster.column or plan.is_tagged:
         return True
+    if not source.has_rows or plan.roles.count:  # Tallies have no ids to look at.
+        return names_a_repeat(name)
     return case_column(source, plan) == cluster.column and (names_a_repeat(name) or not names_a_run(name))
 
 

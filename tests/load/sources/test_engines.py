@@ -164,3 +164,11 @@ def test_tallied_tags_are_not_passed_off_as_entities(in_engine):
     assert "tokens_only" in [note.id for note in report.result.reading.notes]
     with pytest.raises(reportgen.InputError, match="lists of tags"):
         reportgen.evaluate(in_engine(pd.DataFrame({name: [" ".join(own)] * 4 for name, own in tags.items()})))
+
+
+def test_repeated_runs_on_one_item_are_a_cluster(in_engine, frame):
+    items = frame.head(100)[["y_true"]].rename_axis("question_id").reset_index()
+    runs = pd.concat(
+        [items.assign(run=run, y_pred=items.y_true ^ (items.index % 7 == run)) for run in range(3)], ignore_index=True
+    )
+    assert judged(in_engine(runs)) == judged(runs)

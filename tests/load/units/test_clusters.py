@@ -158,3 +158,9 @@ def test_the_highest_grade_stands_for_its_cluster():
 )
 def test_what_cannot_be_combined(text, how, named):
     assert named in refusal(text, combine=how)
+
+
+def test_answers_made_from_mean_scores_are_not_said_to_be_kept():
+    result = result_of(images().assign(y_pred=lambda frame: 1 * (frame.score > 0.5)), combine="mean", threshold=0.7)
+    notes = {note.id for note in result.reading.notes}
+    assert "predictions_derived" in notes and "predictions_kept" not in notes

@@ -185,12 +185,9 @@ def test_slices_and_gates_are_of_entities():
     assert (result.gates[0].measured, result.gates[0].met) == (approx(overall), False)
 
 
-@pytest.mark.parametrize(("sentences", "columns"), [(8, ["sentence_id", "gold", "pred"]), (80, ["gold", "pred"])])
-def test_shuffled_tokens_stay_tokens_and_the_report_says_so(sentences, columns):
-    truth, said = tagged()
-    result = reportgen.evaluate(
-        tokens(truth[:sentences], said[:sentences])[columns].sample(frac=1, random_state=0)
-    ).result
+@pytest.mark.parametrize(("scheme", "columns"), [("IOB1", ["sentence_id", "gold", "pred"]), ("BIO", ["gold", "pred"])])
+def test_shuffled_tokens_stay_tokens_and_the_report_says_so(scheme, columns):
+    result = reportgen.evaluate(tokens(*tagged(scheme))[columns].sample(frac=1, random_state=0)).result
     assert result.task == "multiclass"
     assert "tokens_only" in [note.id for note in result.reading.notes if note.assumed]
 
@@ -213,3 +210,14 @@ def test_a_line_without_its_prediction_is_refused():
 @pytest.mark.parametrize("classes", [["A", "B", "AB", "O"], ["B-cell", "T-cell", "S-cell"]])
 def test_classes_that_only_look_like_tags(classes):
     assert reportgen.evaluate(y_true=classes * 3, y_pred=classes * 3).result.task == "multiclass"
+
+
+@pytest.mark.parametrize("said", [["B-PER", "O", "B-LOC", "I-LOC"], ["S-PER", "O", "B-LOC", "E-LOC"]])
+def test_answers_in_another_scheme_are_no_second_coding(said):
+    truth = [["I-PER", "O", "I-LOC", "I-LOC"], ["I-LOC"], ["I-LOC"]] * 40
+    assert reportgen.evaluate(y_true=truth, y_pred=[said, ["B-LOC"], ["B-LOC"]] * 40).metrics["entity_f1"].value == 1
+
+
+def test_entities_of_one_tag_assume_no_positive_class():
+    notes = reportgen.evaluate(y_true=[["O", "I-PER"]] * 9, y_pred=[["O", "I-PER"]] * 9).result.reading.notes
+    assert not any(note.assumed for note in notes)

@@ -4,15 +4,16 @@ import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace
 
-from reportgen.core.data.cases import NO_ANSWER
+from reportgen.core.data.cases import NO_ANSWER, Cases
 from reportgen.core.result import Clusters
 from reportgen.errors import InputError
 from reportgen.load.meaning.release import Release
+from reportgen.load.meaning.scores.cutting import derived_note
 from reportgen.load.meaning.units.clusters import Clustered
 from reportgen.load.meaning.units.combining import combined
 from reportgen.load.meaning.units.entities import as_entities
 from reportgen.load.meaning.units.grades import as_grades, cut_in_two
-from reportgen.load.notes import note
+from reportgen.load.notes import Notes, note
 from reportgen.load.plan.read_plan import ReadPlan, Role
 from reportgen.load.plan.vocabulary import cluster_noun
 from reportgen.load.scan.rows import Rows
@@ -23,7 +24,8 @@ def as_judged(release: Release, rows: Rows, plan: ReadPlan, clusters: Clustered 
         release = _in_clusters(release, plan, clusters)
     if plan.is_tagged:
         cases, notes = as_entities(release.cases, rows, release.places, plan, has_rows)
-        release = replace(release, cases=cases, notes=release.notes + notes)
+        earlier = release.notes.without("positive", "positive_assumed") if cases.spans else release.notes
+        release = replace(release, cases=cases, notes=earlier + notes)
     if plan.shape.is_ordered:
         release = replace(release, cases=as_grades(release.cases, plan))
     if plan.shape.positive_from is not None:
@@ -56,6 +58,12 @@ def _without_id(release: Release, case_id: Role) -> Release:
     return replace(release, cases=replace(cases, shown=shown), ids=None)
 
 
+def _notes_on_means(notes: Notes, cases: Cases) -> Notes:
+    """Answers are made anew from the mean scores, even where each row had its own."""
+    origin = note("ranking_only") if cases.prediction is None else derived_note(cases.threshold)
+    return notes.without("predictions_kept", "predictions_derived", "ranking_only") + origin
+
+
 def _one_for_each_cluster(release: Release, plan: ReadPlan, clusters: Clustered | None) -> Release:
     """Each is then known by its cluster, which pairs it with the last release's."""
     how = plan.shape.combine
@@ -67,6 +75,7 @@ def _one_for_each_cluster(release: Release, plan: ReadPlan, clusters: Clustered 
     return replace(
         release,
         cases=cases,
+        notes=_notes_on_means(release.notes, cases) if how == "mean" else release.notes,
         places=numbers,
         ids=names,
         no_answer={next(iter(release.no_answer), "blank"): unanswered} if unanswered else {},
