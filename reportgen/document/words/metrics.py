@@ -26,7 +26,6 @@ from reportgen.document.words.metric_facts import MetricFacts
 from reportgen.document.words.phrasebook import Phrasebook
 from reportgen.document.words.wording import Wording
 
-
 NAMING = ("title", "term", "judged_on")
 """Among entities, these phrases say so if the metric counts tokens."""
 
