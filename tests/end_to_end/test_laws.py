@@ -49,8 +49,10 @@ def assert_same_intervals(one, other):
         ), metric
 
 
-def test_the_laws_cover_every_metric():
-    assert {metric for kind in KINDS for metric in measured(*table(kind, 0, 50, 0.3))} == set(catalogue(**ASKED))
+def test_the_laws_cover_every_metric_but_those_of_grades_and_entities():
+    """Those depend on the order of classes or of rows, and are held to scikit-learn and seqeval instead."""
+    unordered = {name for name in catalogue(**ASKED) if metric_named(name).family not in ("grades", "entities")}
+    assert {metric for kind in KINDS for metric in measured(*table(kind, 0, 50, 0.3))} == unordered
 
 
 @few
