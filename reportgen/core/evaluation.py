@@ -164,7 +164,7 @@ def _whole_test(study: Study, settings: Settings) -> _WholeTest:
         prevalence=settings.prevalence,
         has_declared_classes=bool(settings.classes),
         reading=study.reading,
-        grades=cases.grades if cases.task.is_ordered else {},
+        grades=cases.grades,
     )
     scores = score_analysis(cases, measurement.of_scores, settings, costs)
     return _WholeTest(cases, question, metrics, figures, measurement.table, costs, scores)
@@ -241,17 +241,26 @@ def _on_page_one(whole: _WholeTest, rules: list[Rule], settings: Settings) -> li
     return [metric for metric in [*pictured, *_pinned(settings), *gated] if metric in whole.figures.metrics]
 
 
+def _judged(whole: _WholeTest) -> tuple[Cases, Table | None]:
+    """The entities, where tagged tokens make any, and otherwise the rows."""
+    if whole.cases.spans:
+        (entities,) = entity_cases(whole.cases)
+        if entities.mass.size:
+            return entities, Table.of(entities)
+    return whole.cases, whole.table
+
+
 def _findings(
     whole: _WholeTest, lead: _Lead, parts: _Parts, comparison: Comparison | None, rules: list[Rule], settings: Settings
 ) -> list[Finding]:
-    judged = entity_cases(whole.cases)[0] if whole.cases.spans else whole.cases
+    judged, table = _judged(whole)
     evidence = FindingEvidence(
         task=whole.cases.task,
         positive=whole.question.positive,
         reading=whole.question.reading,
         figures=figures_as_judged(whole.figures),
-        table=whole.table if judged is whole.cases or not judged.mass.size else Table.of(judged),
-        uncertainty=uncertainty_of(judged if judged.mass.size else whole.cases),
+        table=table,
+        uncertainty=uncertainty_of(judged),
         headline=lead.headline,
         on_page_one=_on_page_one(whole, rules, settings),
         primary=lead.primary,

@@ -62,7 +62,7 @@ def _other_methods(context: Context, say: Phrasebook) -> list[Text]:
     methods = []
     if result.entities:
         methods.append(say("entity_method"))
-    if result.grades and context.task.is_ordered:
+    if result.grades:
         methods.append(say("grade_method", grades=list(result.grades)))
     if result.entities or (result.clusters and not result.clusters.combined):
         methods.append(say("cluster_method"))

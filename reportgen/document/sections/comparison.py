@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from reportgen.core.result import Change, Comparison, Release
 from reportgen.core.review import judgements
-from reportgen.core.review.conclusion import conclusion_of
 from reportgen.document import limits, parts
 from reportgen.document.charts import drawn_changes
 from reportgen.document.context import Context
@@ -14,7 +13,7 @@ from reportgen.document.model.blocks import Block, KeptTogether, Paragraph, Sect
 from reportgen.document.model.tables import Band, Bar, Column, Number, Plot, Row, RowName, Table, Words
 from reportgen.document.model.text import EMPTY, Text, joined, literal
 from reportgen.document.summary import outcome
-from reportgen.document.summary.tables.choice import most_useful_table
+from reportgen.document.summary.tables.choice import unless_on_page_one
 from reportgen.document.summary.tables.releases import releases_table
 from reportgen.document.words import numbers
 from reportgen.document.words.names import short
@@ -36,7 +35,7 @@ def build(context: Context) -> Section:
     if comparison:
         blocks += [
             Paragraph(_introduction(context, comparison)),
-            *_in_counts(context),
+            *unless_on_page_one(context, releases_table(context)),
             *_changes_chart(context),
             _overall_changes(context, comparison),
             *_class_shares(context, comparison),
@@ -85,12 +84,6 @@ def _why_that_figure(context: Context, comparison: Comparison) -> Text:
         return say("replaces_unlike", term=metric.term)
     reason = context.wording.reason(change.why)
     return say("replaces_untestable", term=metric.term, movement=metric.movement(change), reason=reason)
-
-
-def _in_counts(context: Context) -> list[Block]:
-    """Unless page one has it."""
-    table = releases_table(context)
-    return [table] if table and table != most_useful_table(context, conclusion_of(context.result)) else []
 
 
 def _changes_chart(context: Context) -> list[Block]:

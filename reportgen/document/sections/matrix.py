@@ -4,7 +4,6 @@ import heapq
 
 from reportgen.core.result import Counts, Overall
 from reportgen.core.review import judgements
-from reportgen.core.review.conclusion import conclusion_of
 from reportgen.document import limits, parts
 from reportgen.document.contents import has_too_many_classes
 from reportgen.document.context import Context
@@ -13,7 +12,7 @@ from reportgen.document.model.matrices import Box, Boxes, BoxRow
 from reportgen.document.model.tables import Row, Table, Words
 from reportgen.document.model.text import literal
 from reportgen.document.sections.grid import density_of, grid
-from reportgen.document.summary.tables.choice import most_useful_table
+from reportgen.document.summary.tables.choice import unless_on_page_one
 from reportgen.document.summary.tables.kinds import entities_table, offsets_table
 from reportgen.document.words import numbers
 from reportgen.document.words.phrasebook import Phrasebook
@@ -27,7 +26,7 @@ def build(context: Context) -> Section:
         return Section("matrix", say("title"), tuple(_entities(context, say, overall)))
     shapes = {"boxes": _yes_or_no, "label_boxes": _label_sets, "grid": _one_of_many}
     matrix = shapes[context.task.matrix](context, say, overall)
-    matrix += filter(None, [_unless_on_page_one(context, offsets_table(context))])
+    matrix += unless_on_page_one(context, offsets_table(context))
     blocks = (*matrix, *_charts_of_many_classes(context, say, overall), *_confusions(context, say, overall))
     return Section("matrix", say("title"), blocks)
 
@@ -83,18 +82,14 @@ def _label_sets(context: Context, say: Phrasebook, overall: Overall) -> list[Blo
 
 
 def _entities(context: Context, say: Phrasebook, overall: Overall) -> list[Block]:
-    blocks: list[Block | None] = [Paragraph(say("entities", overall=overall))]
-    blocks.append(_unless_on_page_one(context, entities_table(context, limits.CLASSES)))
+    blocks: list[Block] = [Paragraph(say("entities", overall=overall))]
+    blocks += unless_on_page_one(context, entities_table(context, limits.CLASSES))
     tokens = context.of_rows
     assert tokens.result.overall
     blocks += [Heading(say("tokens_title")), Paragraph(say("tokens"))]
     if not has_too_many_classes(tokens.result):
         blocks += _one_of_many(tokens, tokens.phrases("sections/matrix"), tokens.result.overall)
-    return list(filter(None, blocks))
-
-
-def _unless_on_page_one(context: Context, table: Table | None) -> Table | None:
-    return table if table and table != most_useful_table(context, conclusion_of(context.result)) else None
+    return blocks
 
 
 def _one_of_many(context: Context, say: Phrasebook, overall: Overall) -> list[Block]:

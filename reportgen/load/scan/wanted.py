@@ -78,9 +78,8 @@ def _texts_and_numbers(source: Source, plan: ReadPlan) -> tuple[dict[str, Limit]
 def wanted_by(plan: ReadPlan, source: Source, keep_order: bool) -> Wanted:
     roles = plan.roles
     texts, numbers = _texts_and_numbers(source, plan)
-    units = columns_of(roles.cluster) + (
-        [roles.sentence] if roles.sentence and plan.is_tagged and source.has_rows else []
-    )
+    makes_entities = plan.is_tagged and source.has_rows
+    units = columns_of(roles.cluster) + ([roles.sentence] if roles.sentence and makes_entities else [])
     if not source.has_rows:
         texts = dict.fromkeys(units) | texts
     # With a separator, two blank cells are a case with no labels, unless the rest of the row is blank too.
@@ -94,7 +93,7 @@ def wanted_by(plan: ReadPlan, source: Source, keep_order: bool) -> Wanted:
         twins=roles.twins,
         count=column_of(roles.count),
         weight=column_of(roles.weight),
-        keep_order=keep_order or (plan.is_tagged and source.has_rows),
+        keep_order=keep_order or makes_entities,
         keep_blank=bool(plan.labels.separator) and not has_other_columns,
     )
 

@@ -46,12 +46,8 @@ def _opposition(sides: Sides, deciding: Deciding) -> Doubt | None:
 def _fallen_of_two_true_classes(sides: Sides) -> str | None:
     """One stray answer makes a yes-or-no task one of many classes. Either class may be the one looked for."""
     true_classes = sides.new.true_classes
-    task = sides.cases.task
-    if (
-        not (task.picks_one_of_many and task.counts_every_mistake_alike)
-        or sides.cases.positive is not None
-        or len(true_classes) != 2
-    ):
+    has_plain_classes = sides.cases.task.picks_one_of_many and sides.cases.task.counts_every_mistake_alike
+    if not has_plain_classes or sides.cases.positive is not None or len(true_classes) != 2:
         return None
     per_class = class_changes(sides, [F1.id])
     for name in true_classes:

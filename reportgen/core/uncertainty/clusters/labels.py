@@ -11,7 +11,7 @@ from reportgen.core.data.table import Table
 from reportgen.core.data.tally import Codes, Floats, chunks
 from reportgen.core.data.totals import Totals
 from reportgen.core.metrics.label_kinds import LabelMetric, OfLabelSets, OfTotals, Share
-from reportgen.core.uncertainty.clusters.spread import ClusteredValues, Spread, effective_clusters, of_a_mean
+from reportgen.core.uncertainty.clusters.spread import ClusteredValues, Spread, effective_clusters, of_a_mean, without
 
 WORK_IN_ALL = 4_000_000
 WORK_AT_ONCE = 2_000_000
@@ -103,7 +103,5 @@ class LabelSpreads(Struct, frozen=True, dict=True):
 
     @cached_property
     def _without_each(self) -> Totals:
-        whole = self.table.mass.weights
-        # Fractional weights leave rounding dust in a cell that one cluster holds alone.
-        rests = (np.where(whole - block > whole * 1e-12, whole - block, 0.0) for block in self._cell_weights())
+        rests = (without(self.table.mass.weights, block) for block in self._cell_weights())
         return Totals.stacked([self.table.add_up(rest) for rest in rests])

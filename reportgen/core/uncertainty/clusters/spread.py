@@ -101,12 +101,12 @@ def effective_clusters(sizes: Floats) -> Floats:
 def of_a_mean(totals: Floats, sizes: Floats) -> Spread:
     """From each cluster's sum of weighted values, and its sum of weights."""
     mean = ratio(totals.sum(0), sizes.sum(0))
-    return Spread(ratio(totals - mean * sizes, _without_each(sizes)), effective_clusters(sizes))
+    return Spread(ratio(totals - mean * sizes, without(sizes.sum(0), sizes)), effective_clusters(sizes))
 
 
-def _without_each(sizes: Floats) -> Floats:
-    whole = sizes.sum(0)
-    return np.where(whole - sizes > whole * 1e-12, whole - sizes, 0.0)
+def without(whole: Floats, parts: Floats) -> Floats:
+    """Fractional weights would leave rounding dust where one cluster holds the whole."""
+    return np.where(whole - parts > whole * 1e-12, whole - parts, 0.0)
 
 
 def _shrinkage(degrees: Floats, tail: float) -> Floats:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from reportgen.core.review import judgements
-from reportgen.core.review.conclusion import Conclusion
+from reportgen.core.review.conclusion import Conclusion, conclusion_of
 from reportgen.document.context import Context
 from reportgen.document.model.tables import Table
 from reportgen.document.summary.tables.answers import answers_table
@@ -12,11 +12,14 @@ from reportgen.document.summary.tables.groups import groups_table
 from reportgen.document.summary.tables.kinds import entities_table, offsets_table
 from reportgen.document.summary.tables.releases import releases_table
 
+Builder = Callable[[Context], Table | None]
+OF_MISTAKES: tuple[Builder, ...] = (entities_table, offsets_table, classes_table)
+
 
 def most_useful_table(context: Context, conclusion: Conclusion) -> Table | None:
     """The one that bears out the conclusion. Failing that, and if there are no criteria, the first that can be had."""
     result = context.result
-    builders: list[Callable[[Context], Table | None]]
+    builders: list[Builder]
     if conclusion.finding and conclusion.finding.id == "weak_slice":
         builders = [groups_table]
     elif conclusion.topic == "release":
@@ -25,7 +28,10 @@ def most_useful_table(context: Context, conclusion: Conclusion) -> Table | None:
         builders = []
     if not result.gates:
         groups_first = context.task.is_yes_or_no or judgements.has_finding(result, "weak_slice")
-        of_mistakes: list[Callable[[Context], Table | None]] = [entities_table, offsets_table, classes_table]
-        of_parts = [groups_table, *of_mistakes] if groups_first else [*of_mistakes, groups_table]
+        of_parts = [groups_table, *OF_MISTAKES] if groups_first else [*OF_MISTAKES, groups_table]
         builders += [releases_table, *of_parts, answers_table]
     return next(filter(None, (build(context) for build in builders)), None)
+
+
+def unless_on_page_one(context: Context, table: Table | None) -> list[Table]:
+    return [table] if table and table != most_useful_table(context, conclusion_of(context.result)) else []
