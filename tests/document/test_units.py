@@ -102,6 +102,7 @@ def test_one_type_of_entity_that_is_never_invented_has_ranges():
     result = reportgen.evaluate(frame, truth="y_true", baseline_prediction="before").result
     recall = result.metrics["entity_recall"]
     assert (recall.low, recall.high) == pytest.approx((0.708, 0.873), abs=0.02)
+    assert result.metrics["entity_precision"].low == pytest.approx(0.025 ** (1 / 80), abs=0.005)
     assert (result.primary, result.comparison.outcome) == ("entity_f1", "worse")
 
 

@@ -102,6 +102,8 @@ class PseudoCases(Struct, frozen=True, dict=True):
             rarest_answer += _rarest_first(predicted)[:1]
             telling.update(rarest_answer, never_predicted[:1])
         truths = sorted(telling & set(true))
+        if len(true) == 1 and self.table.cases.background is not None:
+            truths = sorted({*truths, self.table.cases.background})  # No other truth could make a false alarm.
         # A class number beyond the last stands for any other answer, where the test holds one class only.
         other_answers = range(max(2, min(self.table.classes, 3)))
         return truths, sorted({*truths, *rarest_answer, *other_answers})
