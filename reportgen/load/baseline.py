@@ -5,7 +5,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from reportgen.core.data.cases import Baseline, Cases
-from reportgen.core.result import Evaluation, InputFile, Note
+from reportgen.core.result import Clusters, Evaluation, InputFile, Note
 from reportgen.core.tasks.task import task_of
 from reportgen.errors import InputError, listed, quoted
 from reportgen.load.meaning import pairing
@@ -46,8 +46,18 @@ def _without_prediction(release: Release) -> int:
     return release.no_answer.get("blank", 0) + release.left_out.get("no_prediction", 0)
 
 
+def _refuse_other_unit(new: Clusters | None, old: Clusters | None) -> None:
+    """Figures for patients and for their images differ even where the model is the same."""
+    if bool(new and new.combined) != bool(old and old.combined):
+        raise InputError(
+            "The baseline cannot be compared: only one of the two was made with --combine, so their cases may differ. "
+            "Make both alike, or give the baseline's predictions instead of its result."
+        )
+
+
 def from_result(result: Evaluation, file: InputFile, main: Loaded) -> LastRelease:
     _refuse_other_question(main.release.cases, result)
+    _refuse_other_unit(main.release.clusters, result.clusters)
     baseline = Baseline(
         result.about.model_version or file.name or "",
         "stored",

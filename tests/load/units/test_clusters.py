@@ -164,3 +164,13 @@ def test_answers_made_from_mean_scores_are_not_said_to_be_kept():
     result = result_of(images().assign(y_pred=lambda frame: 1 * (frame.score > 0.5)), combine="mean", threshold=0.7)
     notes = {note.id for note in result.reading.notes}
     assert "predictions_derived" in notes and "predictions_kept" not in notes
+
+
+@pytest.mark.parametrize(
+    ("stored", "now"), [({"cluster": "none"}, {"combine": "max"}), ({}, {"combine": "max"}), ({"combine": "max"}, {})]
+)
+def test_patients_are_not_compared_with_stored_images(stored, now):
+    reportgen.evaluate(images(), **stored).save("old.json")
+    with pytest.raises(reportgen.InputError, match="only one of the two was made with"):
+        reportgen.evaluate(images(), baseline="old.json", **now)
+    assert result_of(images(1), baseline="old.json", **stored).comparison
