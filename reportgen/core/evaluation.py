@@ -99,7 +99,8 @@ def evaluate_study(
     parts = _parts(study, whole, lead, rules, settings)
     comparison, gates = _comparison_and_gates(whole, lead, parts.slices, rules, settings)
     figures, question, table = whole.figures, whole.question, whole.table
-    release = ThisRelease(about, cases.task, question, figures.cases, figures.metrics, [*lead.headline, lead.primary])
+    followed = [*lead.headline, lead.primary]
+    release = ThisRelease(about, cases.task, question, figures.cases, figures.metrics, followed, study.clusters)
     return Evaluation(
         format=FORMAT,
         task=cases.task.name,

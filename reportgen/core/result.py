@@ -419,6 +419,10 @@ class Clusters(Frozen, frozen=True):
     """Where each cluster's rows were combined into one case, how many there were."""
 
 
+def are_combined(clusters: Clusters | None) -> bool:
+    return bool(clusters and clusters.combined)
+
+
 class Reading(Frozen, frozen=True):
     """Where the cases came from. `read` is the cases judged plus all in `left_out`."""
 

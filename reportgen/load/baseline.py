@@ -5,7 +5,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from reportgen.core.data.cases import Baseline, Cases
-from reportgen.core.result import Clusters, Evaluation, InputFile, Note
+from reportgen.core.result import Clusters, Evaluation, InputFile, Note, are_combined
 from reportgen.core.tasks.task import task_of
 from reportgen.errors import InputError, listed, quoted
 from reportgen.load.meaning import pairing
@@ -48,7 +48,7 @@ def _without_prediction(release: Release) -> int:
 
 def _refuse_other_unit(new: Clusters | None, old: Clusters | None) -> None:
     """Figures for patients and for their images differ even where the model is the same."""
-    if bool(new and new.combined) != bool(old and old.combined):
+    if are_combined(new) != are_combined(old):
         raise InputError(
             "The baseline cannot be compared: only one of the two was made with --combine, so their cases may differ. "
             "Make both alike, or give the baseline's predictions instead of its result."
@@ -56,6 +56,10 @@ def _refuse_other_unit(new: Clusters | None, old: Clusters | None) -> None:
 
 
 def from_result(result: Evaluation, file: InputFile, main: Loaded) -> LastRelease:
+    if main.plan.shape.positive_from is not None and set(main.release.cases.classes).isdisjoint(result.classes):
+        raise InputError(
+            "The baseline was not made with this --positive-from. Make it so, or give its predictions instead."
+        )
     _refuse_other_question(main.release.cases, result)
     _refuse_other_unit(main.release.clusters, result.clusters)
     baseline = Baseline(

@@ -9,6 +9,11 @@ from reportgen.core.review.rules import Rule
 from reportgen.errors import InputError, quoted
 from reportgen.settings import Settings
 
+NEEDS = {
+    "grades": " It needs --ordered, and three grades or more.",
+    "entities": " It needs tags such as B-PER on single rows in reading order, which counts and engines do not keep.",
+}
+
 
 def refuse_what_cannot_apply(cases: Cases, settings: Settings, rules: list[Rule]) -> None:
     _refuse_costs_and_prevalence(cases, settings)
@@ -18,7 +23,8 @@ def refuse_what_cannot_apply(cases: Cases, settings: Settings, rules: list[Rule]
         _refuse_resting_on_a_guess(cases, settings, rules)
     for rule in rules:
         if rule.metric.family not in cases.task.families:
-            raise InputError(f"{_gate(rule)}: {rule.metric.id} is not measured for {cases.task.name} tasks.")
+            needs = NEEDS.get(rule.metric.family, "")
+            raise InputError(f"{_gate(rule)}: {rule.metric.id} is not measured for {cases.task.name} tasks.{needs}")
 
 
 def refuse_unmeasured(named: Iterable[str | None], figures: Measured) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from reportgen.core.result import About, Evaluation, Metrics, Note, Reading, Release
+from reportgen.core.result import About, Clusters, Evaluation, Metrics, Note, Reading, Release, are_combined
 from reportgen.core.review.question import Question
 from reportgen.core.tasks.task import Task, task_of
 
@@ -29,6 +29,7 @@ class ThisRelease(Struct, frozen=True):
     metrics: Metrics
     shown: Sequence[str]
     """The metrics that the trend follows."""
+    clusters: Clusters | None = None
 
 
 def natural_order(text: str) -> list[tuple[int, str]]:
@@ -74,6 +75,7 @@ def _is_of_same_series(run: Evaluation, current: ThisRelease) -> bool:
         run.about.model == current.about.model
         and run.positive == current.question.positive
         and task_of(run).has_label_sets == current.task.has_label_sets
+        and are_combined(run.clusters) == are_combined(current.clusters)
     )
 
 

@@ -45,7 +45,7 @@ def checked_release(source: Source, rows: Rows, plan: ReadPlan) -> Release:
     check_for_a_likelier_truth(source, plan)
     check_truth_beside_confidence(source, rows, plan)
     release = checked_answers(rows, plan)
-    check_truth(source, release.cases, plan)
+    check_truth(source, rows, release.cases, plan)
     if not plan.is_multi_label:
         check_scores(release.cases, rows, release.places, plan)
         check_coding_of_vectors(release.cases, plan)

@@ -140,7 +140,9 @@ def _check(pairs: Pairs, true: set[str], meaning: Meaning, plan: ReadPlan) -> No
         )
     # A baseline may be as bad as it likes, as long as it uses the truth's labels.
     is_settled = bool(plan.labels.rename_prediction) if plan.question.is_for_the_input else predicted <= true
-    is_explained = is_settled or _are_two_schemes(pairs, pairing, plan) or _are_neighbouring_grades(pairs, plan)
+    is_explained = is_settled or _are_two_schemes(pairs, pairing, plan)
+    # Truths from 0 to 4 beside answers from 1 to 5 are two scales, however near each answer is.
+    is_explained |= (predicted <= true or true <= predicted) and _are_neighbouring_grades(pairs, plan)
     if not is_explained and _is_far_better(pairs, pairing):
         raise InputError(
             f"{both} agree in {pairs.agreeing / pairs.counts.sum():.1%} of the cases, and far more often if paired "

@@ -6,6 +6,7 @@ from reportgen.core.data.cases import Cases
 from reportgen.errors import ColumnError, flag, listed, quoted
 from reportgen.load.meaning.scores.agreement import separated_class
 from reportgen.load.meaning.scores.scales import extremes
+from reportgen.load.meaning.units.clusters import clustered
 from reportgen.load.plan.read_plan import Evidence, ReadPlan, Role, column_of, columns_of
 from reportgen.load.plan.samples import first_labels
 from reportgen.load.plan.vocabulary import phrase, role_of
@@ -15,6 +16,8 @@ from reportgen.load.texts import clean
 
 ENOUGH_CASES = 20
 """A real model is often right about all of fewer."""
+ENOUGH_CLUSTERS = 30
+"""Likewise, since the rows of one cluster tend to be right together."""
 FAR_BETTER = 0.3
 
 
@@ -107,10 +110,15 @@ def _follows_from_the_model(cases: Cases, has_predictions: bool) -> bool:
     return separated_class(cases.scores.values[0], cases.truth) is not None
 
 
-def check_truth(source: Source, cases: Cases, plan: ReadPlan) -> None:
+def _has_few_clusters(rows: Rows, plan: ReadPlan) -> bool:
+    clusters = clustered(rows, plan)
+    return clusters is not None and clusters.codes.max() + 1 < ENOUGH_CLUSTERS
+
+
+def check_truth(source: Source, rows: Rows, cases: Cases, plan: ReadPlan) -> None:
     answers = plan.roles.answers
     if not _is_vague(plan.roles.truth) or cases.mass.cases < ENOUGH_CASES or cases.truth.min() == cases.truth.max():
         return
-    if _follows_from_the_model(cases, has_predictions=answers.prediction is not None):
+    if _follows_from_the_model(cases, answers.prediction is not None) and not _has_few_clusters(rows, plan):
         origin = [answers.prediction.column] if answers.prediction else answers.numbers
         raise _refusal(source, plan, f"Every label follows from {listed(origin, 3)}")

@@ -8,7 +8,7 @@ from reportgen.load.plan.read_plan import ReadPlan
 from reportgen.load.plan.request import Request
 from reportgen.load.plan.roles.assign import assign_roles
 from reportgen.load.plan.samples import holds_label_lists
-from reportgen.load.plan.tags import are_tags, refuse_strays
+from reportgen.load.plan.tags import are_tags, refuse_lower_case, refuse_strays
 from reportgen.load.sources.source import Source
 from reportgen.load.texts import clean
 
@@ -36,6 +36,7 @@ def with_true_labels(plan: ReadPlan, texts: Collection[str]) -> ReadPlan:
     if plan.is_multi_label or plan.shape.is_ordered or rules.exact:
         return plan
     labels = {rules.renamed(label) for label in set(map(clean, set(texts))) - rules.absent}
+    refuse_lower_case(labels)
     refuse_strays(labels)
     return replace(plan, is_tagged=are_tags(labels))
 

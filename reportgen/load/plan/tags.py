@@ -22,6 +22,17 @@ def strays_among_tags(labels: Collection[str]) -> list[str]:
     return sorted(label for label, (position, _) in parts.items() if position == OUTSIDE)
 
 
+def refuse_lower_case(labels: Collection[str]) -> None:
+    """They too would be judged as tokens without a word."""
+    capitalised = {label: label[:1].upper() + label[1:] for label in sorted(labels) if label[:1].islower()}
+    if "o" in labels and are_tags(capitalised.values()) and any(tag.startswith("I") for tag in capitalised.values()):
+        renames = " ".join(flag("rename", f"{old}={new}") for old, new in capitalised.items())
+        raise InputError(
+            f"The truth holds {listed(capitalised, 4)}, which look like the tags of entities in lower case. "
+            f"If they are, add {renames}. If they are plain classes, add --exact-labels."
+        )
+
+
 def refuse_strays(labels: Collection[str]) -> None:
     """They would turn the figures of entities into those of tokens without a word."""
     if strays := strays_among_tags(labels):

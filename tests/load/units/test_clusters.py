@@ -174,3 +174,40 @@ def test_patients_are_not_compared_with_stored_images(stored, now):
     with pytest.raises(reportgen.InputError, match="only one of the two was made with"):
         reportgen.evaluate(images(), baseline="old.json", **now)
     assert result_of(images(1), baseline="old.json", **stored).comparison
+
+
+def perfect(patients):
+    rows = [f"p{patient},{patient % 2},{patient % 2}\n" * 10 for patient in range(patients)]
+    return "patient_id,label,pred\n" + "".join(rows)
+
+
+def test_a_model_may_be_right_about_every_image_of_a_few_patients():
+    assert result_of(write(perfect(29))).metrics["accuracy"].value == 1
+    assert "model's own answer" in refusal(perfect(30))
+
+
+@pytest.mark.parametrize("name", ["old.csv", "old.json"])
+def test_an_unpaired_baseline_without_clusters_is_taken_to_be_as_clustered(name):
+    def scans(first, missed):
+        patient = np.repeat(np.arange(first, first + 60), 20)
+        truth = patient % 2
+        said = np.where(patient < first + 2 * missed, 0, truth)
+        return pd.DataFrame(
+            {"id": first * 20 + np.arange(1200), "patient_id": patient, "y_true": truth, "y_pred": said, "site": "a"}
+        )
+
+    with_clusters = result_of(scans(0, 5), baseline=saved(scans(100, 6), "known.csv"), slice="site").comparison
+    reportgen.evaluate(saved(scans(100, 6).drop(columns="patient_id"), "old.csv"), slice="site").save("old.json")
+    without = result_of(scans(0, 5), baseline=name, slice="site").comparison
+    assert not without.paired
+    for changes in (lambda one: one.metrics, lambda one: one.slices["site"]["a"]):
+        assert width(changes(without)["recall"]) == approx(width(changes(with_clusters)["recall"]), rel=0.1)
+
+
+def test_the_trend_keeps_patients_apart_from_their_images():
+    def trend(version, **settings):
+        report = reportgen.evaluate(images(version), model="m", model_version=version, history="past", **settings)
+        report.save()
+        return [release.version for release in report.result.trend]
+
+    assert [trend(1), trend(2, combine="mean"), trend(3)] == [[], [], ["1", "3"]]

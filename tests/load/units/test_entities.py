@@ -221,3 +221,15 @@ def test_answers_in_another_scheme_are_no_second_coding(said):
 def test_entities_of_one_tag_assume_no_positive_class():
     notes = reportgen.evaluate(y_true=[["O", "I-PER"]] * 9, y_pred=[["O", "I-PER"]] * 9).result.reading.notes
     assert not any(note.assumed for note in notes)
+
+
+def test_tags_in_lower_case_are_not_judged_as_tokens_in_silence():
+    text = "y_true,y_pred\nb-per,b-per\ni-per,o\no,o\nb-per,b-per\n"
+    assert "add --rename b-per=B-per --rename i-per=I-per --rename o=O." in refusal(text)
+    assert of_text(text, rename=["b-per=B-per", "i-per=I-per", "o=O"]).metrics["entity_recall"].value == 0.5
+
+
+def test_sentences_need_no_note_about_a_column():
+    result = of_text(conll(*tagged()), "in.conll")
+    assert result.clusters.noun == "sentence"
+    assert "cluster_inferred" not in [note.id for note in result.reading.notes]

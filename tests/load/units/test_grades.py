@@ -62,9 +62,8 @@ def test_names_need_an_order():
     assert "--classes" in refusal(respelt(graded(), lambda grades: np.take(NAMES, grades)).to_csv(), ordered=True)
 
 
-@pytest.mark.parametrize("highest", [4, 5])
-def test_grades_that_are_all_one_too_high_are_no_second_coding(highest):
-    frame = graded().assign(y_pred=lambda frame: np.minimum(frame.y_true + 1, highest))
+def test_grades_that_are_one_too_high_within_the_scale_are_no_second_coding():
+    frame = graded().assign(y_pred=lambda frame: np.minimum(frame.y_true + 1, 4))
     assert "two codings" in refusal(frame.to_csv())
     assert_oracles(reportgen.evaluate(frame, ordered=True).metrics, frame)
 
@@ -134,3 +133,13 @@ def test_with_a_truth_file_slices_and_gates():
         oracles.of_grades(at_b.y_true, at_b.y_pred, None)["quadratic_kappa"]
     )
     assert [gate.met for gate in result.gates] == [True, False]
+
+
+def test_answers_on_a_scale_that_starts_one_higher_are_not_taken_for_near_misses():
+    frame = graded(spread=0.3)
+    assert "--rename-prediction 1=0" in refusal(frame.assign(y_pred=frame.y_pred + 1).to_csv(index=False), ordered=True)
+
+
+def test_a_stored_result_of_all_grades_is_no_baseline_for_a_cut():
+    reportgen.evaluate(graded(), ordered=True).save("old.json")
+    assert "this --positive-from" in refusal(graded(1).to_csv(index=False), positive_from=2, baseline="old.json")

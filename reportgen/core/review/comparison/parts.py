@@ -6,6 +6,7 @@ from reportgen.core.data.cases import Pair
 from reportgen.core.measurement.groups import groups
 from reportgen.core.metrics.definition import Metric
 from reportgen.core.result import Evaluation, Group, Slices
+from reportgen.core.review.comparison import unclustered
 from reportgen.core.review.comparison.sides import Sides
 from reportgen.core.uncertainty.changes import Changes, unpaired_changes
 from reportgen.core.uncertainty.choice import uncertainty_of
@@ -34,7 +35,10 @@ def slice_changes(sides: Sides, slices: Slices, wanted: Collection[str]) -> dict
         if pair:
             by_column[column] = _paired_groups(pair, column, new, metrics)
         else:
-            by_column[column] = _unpaired_groups(new, _old_groups(sides, column, metrics), metrics)
+            old = _old_groups(sides, column, metrics)
+            if unclustered.lacks_clusters(sides.baseline.old, sides.cases):
+                old = unclustered.widened_groups(old, new)
+            by_column[column] = _unpaired_groups(new, old, metrics)
     return {column: changes for column, changes in by_column.items() if changes}
 
 

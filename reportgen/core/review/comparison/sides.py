@@ -9,6 +9,7 @@ from reportgen.core.data.cases import Baseline, Cases
 from reportgen.core.measurement.measure import measure
 from reportgen.core.metrics.definition import Metric
 from reportgen.core.result import Evaluation, Measured
+from reportgen.core.review.comparison import unclustered
 from reportgen.core.review.comparison.alike import Earlier, as_asked_now, on_classes
 from reportgen.core.review.question import Question
 from reportgen.core.uncertainty.changes import Changes, unpaired_changes
@@ -79,6 +80,8 @@ def _unpaired_sides(
     shared = set(new_classes) & set(old_classes)
     new = on_classes(figures, cases, shared, metrics.values())
     old = replace(whole_old, figures=on_classes(whole_old.figures, whole_old.cases, shared, metrics.values()))
+    if unclustered.lacks_clusters(baseline.old, cases):
+        old = replace(old, figures=unclustered.widened(old.figures, new))
     changes = unpaired_changes(new.metrics, old.figures.metrics, metrics)
     appeared, vanished = not_among(new_classes, old_classes), not_among(old_classes, new_classes)
     return Sides(cases, baseline, question, metrics, new, old, changes, None, appeared, vanished)

@@ -10,7 +10,7 @@ from reportgen.core.data.tally import Bools, Codes, Mass, tally
 from reportgen.core.tasks.task import ENTITIES
 from reportgen.load import cells
 from reportgen.load.meaning.units.clusters import keys_in
-from reportgen.load.notes import NO_NOTES, Notes, assumption, note
+from reportgen.load.notes import NO_NOTES, Notes, assumption, note_for_either_release
 from reportgen.load.plan.read_plan import ReadPlan
 from reportgen.load.scan.rows import Rows
 
@@ -62,4 +62,4 @@ def as_entities(cases: Cases, rows: Rows, places: Codes | None, plan: ReadPlan, 
     if cases.clusters is not None or plan.roles.sentence:
         return tagged, NO_NOTES
     stretches = np.arange(cases.mass.size) // USUAL_SENTENCE
-    return replace(tagged, clusters=stretches), note("no_sentences", tokens=USUAL_SENTENCE)
+    return replace(tagged, clusters=stretches), note_for_either_release("no_sentences", tokens=USUAL_SENTENCE)

@@ -39,9 +39,10 @@ def _in_clusters(release: Release, plan: ReadPlan, clusters: Clustered) -> Relea
     cases = replace(
         release.cases, clusters=clusters.codes if release.places is None else clusters.codes[release.places]
     )
-    described = Clusters(role.column, cases.cluster_count, cluster_noun(role.column))
+    are_sentences = plan.is_tagged and role.column == plan.roles.sentence
+    described = Clusters(role.column, cases.cluster_count, "sentence" if are_sentences else cluster_noun(role.column))
     release = replace(release, cases=cases, clusters=described)
-    if not role.is_told:
+    if not role.is_told and not are_sentences:
         release = replace(release, notes=release.notes + note("cluster_inferred", column=role.column))
     case_id = plan.roles.id
     if case_id and case_id.column == role.column and described.count < cases.mass.cases:
