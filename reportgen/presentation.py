@@ -41,6 +41,7 @@ def about(settings: Settings, display_names: dict[str, str]) -> About:
         model=settings.model,
         model_version=settings.model_version,
         purpose=settings.purpose,
+        baseline_name=settings.baseline_name,
         names=display_names,
         texts={name: getattr(settings, name) for name in TEXTS if getattr(settings, name)},
         sign_off=settings.sign_off,

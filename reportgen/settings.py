@@ -90,6 +90,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     baseline_prediction: Annotated[str | None, Help("COL", "the last release's predicted labels")] = None
     baseline_score: Annotated[tuple[str, ...], Help("COL", "the last release's scores")] = ()
     baseline_threshold: Annotated[float | None, Help("X", "the last release's own threshold, if it differs")] = None
+    baseline_name: Annotated[str | None, Help("TEXT", "what to call the baseline, in place of 'the last release'")] = (
+        None
+    )
     primary: Annotated[str | None, Help("METRIC", "the metric that decides better or worse")] = None
     gate: Annotated[tuple[str, ...], Help("RULE", "a release criterion such as 'recall>=0.8'")] = ()
     max_missing: Annotated[Cost, Help("N", "cases without a prediction that gates allow; under 1, a share")] = 0
@@ -105,6 +108,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     beta: Annotated[Annotated[float, Meta(gt=0, le=1000)] | None, Help("X", "also report F-beta")] = None
     target_recall: Annotated[Share, Help("X", "list the threshold that reaches this recall")] = 0.9
     target_precision: Annotated[Share, Help("X", "list the threshold that reaches this precision")] = 0.9
+    min_confidence: Annotated[
+        Share | None, Help("X", "the model handles cases from this confidence, people the rest")
+    ] = None
+    target_accuracy: Annotated[Share | None, Help("X", "list the lowest confidence that is right this often")] = None
     examples: Annotated[
         Annotated[int, Meta(ge=0, le=50)] | None, Help("N", "list this many mistakes by id; 10 with --show")
     ] = None

@@ -21,6 +21,7 @@ PAINTERS: dict[type, Callable[[Any, str], Figure]] = {
     inputs.Distribution: scores.distribution,
     inputs.TradeOff: scores.trade_off,
     inputs.Reliability: scores.reliability,
+    inputs.Automation: scores.automation,
 }
 
 

@@ -120,7 +120,18 @@ class Reliability(Struct, frozen=True):
     y_name: str
 
 
-BareChart = Skill | Changes | Matrix | Overview | ClassSpread | Trend | Curves | Distribution | TradeOff | Reliability
+class Automation(Struct, frozen=True):
+    shares_handled: list[float]
+    shares_wrong: list[float]
+    cuts: list[tuple[float, float, str]]
+    """Each with its two shares and its confidence."""
+    x_name: str
+    y_name: str
+
+
+OfLabels = Skill | Changes | Matrix | Overview | ClassSpread | Trend
+OfScores = Curves | Distribution | TradeOff | Reliability | Automation
+BareChart = OfLabels | OfScores
 
 
 class Titled(Struct, frozen=True):

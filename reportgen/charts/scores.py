@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from reportgen.charts.canvas import canvas, name_x, percent_x, percent_y, values_and_ends
-from reportgen.charts.inputs import SERIES, Curves, Distribution, Line, Reliability, TradeOff
+from reportgen.charts.canvas import FULL_WIDTH, canvas, name_x, percent_x, percent_y, values_and_ends
+from reportgen.charts.inputs import SERIES, Automation, Curves, Distribution, Line, Reliability, TradeOff
 from reportgen.charts.marks import FILL, look
-from reportgen.charts.style import MUTED
+from reportgen.charts.style import INK, MUTED
 
 CURVES_HEIGHT = 2.5
 ROUND_TOPS = (0.002, 0.01, 0.02, 0.04, 0.1, 0.2, 0.4, 0.6, 0.8)
@@ -53,12 +53,15 @@ def _score_axis(axes: Axes, name: str, threshold: float | None) -> None:
     axes.locator_params(axis="x", nbins=4)
 
 
+def _round_top(highest: float) -> float:
+    return next((top for top in ROUND_TOPS if highest <= top), 1.0)
+
+
 def distribution(chart: Distribution, accent: str) -> Figure:
     figure, axes = canvas()
     axes.stairs(chart.negatives, chart.edges, fill=True, color=FILL)
     axes.stairs(chart.positives, chart.edges, color=accent, linewidth=1.6)
-    tallest = max(*chart.positives, *chart.negatives)
-    percent_y(axes, chart.y_name, end=next((top for top in ROUND_TOPS if tallest <= top), 1.0))
+    percent_y(axes, chart.y_name, end=_round_top(max(*chart.positives, *chart.negatives)))
     _score_axis(axes, chart.x_name, chart.threshold)
     return figure
 
@@ -84,4 +87,18 @@ def reliability(chart: Reliability, accent: str) -> Figure:
     percent_x(axes, chart.x_name)
     percent_y(axes, chart.y_name)
     axes.set_ylim(-0.02, 1.12)
+    return figure
+
+
+def automation(chart: Automation, accent: str) -> Figure:
+    figure, axes = canvas(FULL_WIDTH * 0.7, 1.8)
+    axes.plot(chart.shares_handled, chart.shares_wrong, **look("model", accent))
+    last_named = math.inf
+    for handled, wrong, confidence in chart.cuts:
+        axes.plot([handled], [wrong], clip_on=False, zorder=3, **look("dot", accent))
+        if last_named - handled > 0.012 * len(confidence):  # Or the two names would overlap.
+            axes.annotate(confidence, (handled, wrong), (0, 6), textcoords="offset points", color=INK, ha="right")
+            last_named = handled
+    percent_x(axes, chart.x_name)
+    percent_y(axes, chart.y_name, end=_round_top(1.1 * max([*chart.shares_wrong, *(cut[1] for cut in chart.cuts)])))
     return figure

@@ -7,6 +7,7 @@ from reportgen.core.data.cases import Cases, Study
 from reportgen.core.data.entities import entity_cases, kinds_of_mistakes
 from reportgen.core.data.table import Table
 from reportgen.core.measurement import mistakes
+from reportgen.core.measurement.automation import automation
 from reportgen.core.measurement.costs import costs_of
 from reportgen.core.measurement.curves import score_analysis
 from reportgen.core.measurement.examples import examples
@@ -140,6 +141,8 @@ def evaluate_study(
         overview=mistakes.overview(table),
         label_pairs=mistakes.label_pairs(table),
         scores=whole.scores,
+        min_confidence=settings.min_confidence,
+        automation=automation(cases, settings),
         costs=whole.costs,
         weak_groups=parts.weak_groups,
         segments=parts.segments,
@@ -166,6 +169,7 @@ def _whole_test(study: Study, settings: Settings) -> _WholeTest:
         has_declared_classes=bool(settings.classes),
         reading=study.reading,
         grades=cases.grades,
+        min_confidence=settings.min_confidence,
     )
     scores = score_analysis(cases, measurement.of_scores, settings, costs)
     return _WholeTest(cases, question, metrics, figures, measurement.table, costs, scores)

@@ -236,6 +236,30 @@ class ScoreAnalysis(Frozen, frozen=True):
     thresholds: list[Threshold] = []
 
 
+class ConfidenceCut(Frozen, frozen=True):
+    """The cases whose confidence reaches `confidence` are handled by the model, and the rest go to people."""
+
+    purpose: Literal["example", "fixed", "target"]
+    confidence: float
+    handled: Amount
+    right: Amount
+    missed: Amount
+    """With two classes: the handled cases that were positive and not flagged."""
+
+
+class Automation(Frozen, frozen=True):
+    total: Amount
+    cuts: list[ConfidenceCut]
+    """From the lowest confidence."""
+    shares_handled: list[float]
+    shares_wrong: list[float]
+    """Of the handled cases, at each of those shares."""
+    target: float | None = None
+
+    def cut(self, purpose: str) -> ConfidenceCut | None:
+        return next((cut for cut in self.cuts if cut.purpose == purpose), None)
+
+
 class Costs(Frozen, frozen=True):
     """`always` is what answering one class every time would cost."""
 
@@ -453,6 +477,7 @@ class About(Frozen, frozen=True):
     model: str | None = None
     model_version: str | None = None
     purpose: str | None = None
+    baseline_name: str | None = None
     names: dict[str, str] = {}
     texts: dict[str, str] = {}
     sign_off: tuple[str, ...] = ()
@@ -513,6 +538,8 @@ class Evaluation(Frozen, frozen=True, kw_only=True):
     overview: list[list[float]] = []
     label_pairs: list[LabelPair] = []
     scores: ScoreAnalysis | None = None
+    min_confidence: float | None = None
+    automation: Automation | None = None
     costs: Costs | None = None
     weak_groups: list[Weakness] = []
     segments: list[Weakness] = []

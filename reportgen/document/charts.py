@@ -3,7 +3,7 @@
 from reportgen.charts import inputs
 from reportgen.charts.inputs import BareChart
 from reportgen.core.metrics.catalogue import metric_named
-from reportgen.core.result import Change, Curve, Estimate, Evaluation, Histogram, ScoreAnalysis
+from reportgen.core.result import Automation, Change, Curve, Estimate, Evaluation, Histogram, ScoreAnalysis
 from reportgen.core.review import judgements, mistake_rates
 from reportgen.core.tasks.task import focus_of, task_of
 from reportgen.document import limits
@@ -127,6 +127,8 @@ def _of_scores(context: Context) -> dict[str, BareChart]:
         charts["gain"] = curves(context, scores, "gain")
     if scores and scores.calibration:
         charts["reliability"] = _reliability(context, scores)
+    if context.result.automation:
+        charts["automation"] = _automation(context, context.result.automation)
     return charts
 
 
@@ -195,3 +197,13 @@ def _reliability(context: Context, scores: ScoreAnalysis) -> inputs.Reliability:
         x_name=axis_name(context, "stated"),
         y_name=axis_name(context, "happened"),
     )
+
+
+def _automation(context: Context, automation: Automation) -> inputs.Automation:
+    cuts = [
+        (cut.handled / automation.total, 1 - cut.right / cut.handled, numbers.confidence(cut.confidence))
+        for cut in automation.cuts
+        if cut.handled
+    ]
+    names = (axis_name(context, "handled"), axis_name(context, "wrong_when_handled"))
+    return inputs.Automation(automation.shares_handled, automation.shares_wrong, cuts, *names)

@@ -12,7 +12,7 @@ def section_names(result: Evaluation) -> list[str]:
         "matrix": result.overall,
         "metrics": True,
         "classes": result.overall and len(result.classes) > 1 and not task_of(result).is_yes_or_no,
-        "scores": any((result.costs, result.prevalence, has_score_charts)),
+        "scores": any((result.costs, result.prevalence, result.automation, has_score_charts)),
         "comparison": result.comparison or result.trend,
         "weaknesses": any((result.slices, result.examples, result.training, result.folds)),
         "about": result.about.texts.keys() - {"recommendation"},

@@ -95,6 +95,7 @@ TABLES: dict[str, Callable[[Evaluation], Iterable[Record]]] = {
     "label_pairs": lambda result: map(asdict, result.label_pairs),
     "thresholds": lambda result: map(asdict, result.scores.thresholds if result.scores else []),
     "calibration": _calibration,
+    "automation": lambda result: map(asdict, result.automation.cuts if result.automation else []),
     "costs": _costs,
     "gates": lambda result: map(asdict, result.gates),
     "comparison": lambda result: _by_metric(result.comparison.metrics if result.comparison else {}),

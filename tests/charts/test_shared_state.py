@@ -53,4 +53,4 @@ def test_drawing_does_not_swap_the_warning_filters(monkeypatch):
     result = reportgen.evaluate(SAMPLES / "breast_cancer.csv")
     with monkeypatch.context() as patch:
         patch.setattr(warnings, "catch_warnings", None)
-        assert len(result.documents.charts("svg")) == 8
+        assert len(result.documents.charts("svg")) == 9

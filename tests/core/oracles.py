@@ -133,3 +133,12 @@ def of_scores(truth, scores, weight):
         "roc_auc": sk.roc_auc_score(marked, scores, **options),
         "average_precision": sk.average_precision_score(marked, scores, **options),
     }
+
+
+def of_confidence(confidence, is_right, least, weight):
+    is_handled = confidence >= least
+    weight = np.ones(len(confidence)) if weight is None else weight
+    return {
+        "automated_rate": np.average(is_handled, weights=weight),
+        "automated_accuracy": np.average(is_right[is_handled], weights=weight[is_handled]),
+    }

@@ -18,7 +18,7 @@ def predictions(kind, size=200):
     """A frame with scores, and the settings to read it with."""
     random, labels = np.random.default_rng(0), np.array(list(CLASSES[kind]))
     scores = random.dirichlet(np.ones(len(labels)), size)
-    settings = {"classes": list(labels), "score": "prob_*", "beta": ASKED["beta"]}
+    settings = {"classes": list(labels), "score": "prob_*", "beta": ASKED["beta"], "min_confidence": 0.2}
     if kind == "multilabel":
         truth, answers = ([list(labels[row]) for row in random.random((size, 4)) < 0.4] for _ in range(2))
     else:

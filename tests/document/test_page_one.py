@@ -123,7 +123,7 @@ def test_experts_get_their_terms_and_no_tutorial():
 def test_tables_and_figures_are_numbered_in_order():
     document = document_of(reportgen.evaluate(config=SAMPLES / "loans/reportgen.toml", history="past").result)
     text = " ".join(map(str, (block.number for block in inside(document, (Table, Figure)))))
-    assert re.findall(r"Figure (\d+)", text) == [str(number) for number in range(1, 8)]
+    assert re.findall(r"Figure (\d+)", text) == [str(number) for number in range(1, 9)]
     assert re.findall(r"Table (\d+)", text)[:4] == ["1", "2", "4", "5"]  # The third is the matrix.
 
 

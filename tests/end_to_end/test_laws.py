@@ -46,7 +46,7 @@ def table(kind, seed, size, error, names="abcdef"):
     scores = softmax(random.integers(3, size=(size, len(labels))), axis=1).round(12)
     if kind == "multilabel":
         scores *= 0.9  # Scores that add up to 1 would make a small truth one-hot.
-    options = {"classes": sorted(labels), "score": "prob_*", "beta": ASKED["beta"]}
+    options = {"classes": sorted(labels), "score": "prob_*", "beta": ASKED["beta"], "min_confidence": 0.2}
     options |= {} if kind == "multilabel" else {"positive": names[0], **ASKED}
     options |= {"ordered": True, "classes": list(labels)} if kind == "ordered" else {}
     return pd.DataFrame(columns | {f"prob_{label}": own for label, own in zip(labels, scores.T, strict=True)}), options

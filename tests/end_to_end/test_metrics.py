@@ -50,8 +50,10 @@ def test_binary_score_metrics_equal_scikit_learn_under_ties(random, size, digits
 def test_class_score_metrics_equal_scikit_learn(random, classes, size):
     truth, weight = np.r_[np.arange(classes), random.integers(classes, size=size - classes)], weights(random, size)
     scores = softmax(random.normal(size=(size, classes)) + np.eye(classes)[truth], axis=1)
-    report = reportgen.evaluate(y_true=truth, y_score=scores, sample_weight=weight)
+    least = round(float(np.median(scores.max(1))) - 0.001, 3)
+    report = reportgen.evaluate(y_true=truth, y_score=scores, sample_weight=weight, min_confidence=least)
     assert_agree(report.metrics, oracles.of_scores(truth, scores, weight))
+    assert_agree(report.metrics, oracles.of_confidence(scores.max(1), scores.argmax(1) == truth, least, weight))
 
 
 @given(randoms, st.integers(2, 12), st.integers(3, 50))
@@ -74,6 +76,7 @@ def test_every_metric_has_an_oracle():
     covered = oracles.of_labels(two, two[::-1], None) | oracles.of_label_sets(marked, marked, None)
     covered |= oracles.of_scores(six, softmax(np.eye(6), axis=1), None)
     covered |= oracles.of_grades(six, six[::-1], None) | oracles.of_entities([["B-PER"]], [["B-PER"]])
+    covered |= oracles.of_confidence(six, six > 1, 0, None)
     assert set(covered) == set(catalogue(**oracles.ASKED))
 
 

@@ -1,5 +1,6 @@
 """Comparisons, gates, slices, splits, folds and the trend."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from sklearn import metrics as sk
 from statsmodels.stats.contingency_tables import mcnemar
 
 import reportgen
-from tests.support import counts, raised, words
+from tests.support import counts, raised, repeated, words, write
 
 
 @pytest.fixture
@@ -281,3 +282,14 @@ def test_a_baseline_that_answered_few_cases_is_not_paired_on_those_alone(people)
 
 def test_page_one_counts_the_cases_that_only_the_baseline_has(people):
     assert "leaving out 2,000 of the last" in against(people[:1000], people).documents.md().decode()
+
+
+@pytest.mark.parametrize("baseline", [{"baseline_prediction": "old"}, {"baseline": "other.csv"}])
+@pytest.mark.parametrize("rows", [("1,1,0", "0,0,1"), ("1,0,1", "0,1,0"), ("1,1,0", "0,1,0"), ("1,1,1", "0,0,0")])
+def test_a_named_baseline_is_never_called_the_last_release(baseline, rows):
+    write(repeated("y_true,y_pred", {"1,1": 70, "1,0": 20, "0,0": 90, "0,1": 10}), "other.csv")
+    write(repeated("y_true,y_pred,old,g", {"1,1,1,a": 90, "0,0,0,b": 90, f"{rows[0]},a": 40, f"{rows[1]},b": 30}))
+    report = reportgen.evaluate("in.csv", **baseline, baseline_name="Dr <b>A</b> & co", slice="g", gate="f1.change>=0")
+    text = words(report) + repr(report)
+    assert "Dr <b>A</b> & co" in text and "<b>" not in report.documents.html().decode() and "&amp;" not in text
+    assert not re.search(r"(?i)last|this release|went from|rose from|\bnow\b", text)

@@ -145,7 +145,7 @@ def test_the_html_refers_to_nothing_outside_itself():
 def test_charts_are_written_on_request_and_leave_matplotlib_as_it_was():
     before = dict(matplotlib.rcParams.copy())
     reportgen.evaluate(SAMPLES / "breast_cancer.csv", charts="c", chart_format="png").save("r.json")
-    assert Image.open("c/roc.png").width > 500 and len(list(Path("c").iterdir())) == 8
+    assert Image.open("c/roc.png").width > 500 and len(list(Path("c").iterdir())) == 9
     assert dict(matplotlib.rcParams.copy()) == before
 
 

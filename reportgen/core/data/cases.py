@@ -124,6 +124,8 @@ class Cases(Struct, frozen=True, dict=True):
     threshold: float | None = None
     default_cut: bool = False
     """The predictions were made from the scores by a rule that nobody chose."""
+    min_confidence: float | None = None
+    """Answers with less go to people."""
     sets: LabelSets | None = None
     slices: dict[str, Coded] = field(default_factory=dict)
     fold: Coded | None = None

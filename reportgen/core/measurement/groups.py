@@ -7,6 +7,7 @@ import numpy as np
 from reportgen.core.data.cases import Cases, Coded
 from reportgen.core.data.table import Table
 from reportgen.core.measurement.counts import class_counts, entity_counts, overall
+from reportgen.core.measurement.handled import handled_estimates
 from reportgen.core.measurement.measure import merged
 from reportgen.core.measurement.mistake_kinds import counted
 from reportgen.core.metrics.catalogue import metrics_only_in_groups
@@ -40,7 +41,8 @@ def groups(
         estimates = _estimates(members, table, metrics, by_class)
         size = members.mass.cases
         per_class = estimates.per_class if by_class else {}
-        measured[value] = Group(size, estimates.metrics, size < min_group, per_class, _mistakes(table) if table else {})
+        whole = estimates.metrics | handled_estimates(members, metrics)
+        measured[value] = Group(size, whole, size < min_group, per_class, _mistakes(table) if table else {})
     return measured
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from reportgen.core.data.cases import Cases
 from reportgen.core.data.table import Table
 from reportgen.core.measurement.counts import class_counts, class_sizes, entity_counts, overall
+from reportgen.core.measurement.handled import handled_estimates
 from reportgen.core.metrics.averages import averages_classes_of_a_share
 from reportgen.core.metrics.definition import Metric
 from reportgen.core.result import Measured, Metrics
@@ -34,7 +35,8 @@ def measure(cases: Cases, metrics: Iterable[Metric]) -> Measurement:
         estimates = merged(uncertainty.label_estimates(table, wanted, by_class=True, effort=1.0), of_scores)
         entities = entity_counts(cases) if cases.spans else None
         counts = class_counts(table)
-        figures = Measured(cases.mass.cases, estimates.metrics, estimates.per_class, counts, overall(table), entities)
+        whole = estimates.metrics | handled_estimates(cases, wanted)
+        figures = Measured(cases.mass.cases, whole, estimates.per_class, counts, overall(table), entities)
     return Measurement(figures, table, of_scores)
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from reportgen.core.metrics import of_entities, of_grades, of_scores, of_totals, shares
+from reportgen.core.metrics import of_confidence, of_entities, of_grades, of_scores, of_totals, shares
 from reportgen.core.metrics.averages import averages_of
 from reportgen.core.metrics.definition import Metric as Metric
 
@@ -57,6 +57,8 @@ REGISTRY: list[Metric | WhenSet] = [
     of_scores.ECE,
     of_scores.top_k_accuracy(2),
     of_scores.top_k_accuracy(5),
+    of_confidence.AUTOMATED_RATE,
+    of_confidence.AUTOMATED_ACCURACY,
     shares.BASE_RATE,
     shares.SELECTION_RATE,
 ]

@@ -9,7 +9,7 @@ from reportgen.core.data.cases import Cases
 from reportgen.core.tasks.task import Family
 
 Average = Literal["macro", "weighted", "micro", "samples"]
-Choice = Literal["positive", "background", "beta", "prevalence", "true_classes", "blanks", "grades"]
+Choice = Literal["positive", "background", "beta", "prevalence", "true_classes", "blanks", "grades", "min_confidence"]
 """What two results must agree on before a figure that depends on it can be compared."""
 
 

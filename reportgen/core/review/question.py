@@ -16,3 +16,4 @@ class Question(Struct, frozen=True):
     reading: Reading
     """It says how blanks were treated."""
     grades: dict[str, float] = {}
+    min_confidence: float | None = None

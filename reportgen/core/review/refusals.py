@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from reportgen.core.data.cases import Cases
+from reportgen.core.data.confidence import has_confidence
 from reportgen.core.metrics.catalogue import metric_named
 from reportgen.core.result import Measured
 from reportgen.core.review.rules import Rule
@@ -17,6 +18,7 @@ NEEDS = {
 
 def refuse_what_cannot_apply(cases: Cases, settings: Settings, rules: list[Rule]) -> None:
     _refuse_costs_and_prevalence(cases, settings)
+    _refuse_automation(cases, settings)
     if cases.positive is None:
         _refuse_questions_about_one_class(cases, settings, rules)
     if cases.positive_is_assumed:
@@ -51,6 +53,15 @@ def _refuse_costs_and_prevalence(cases: Cases, settings: Settings) -> None:
         raise InputError("Costs apply where each case has one label, and these cases have several.")
     if (_prices_two_classes(settings) or settings.costs or settings.prevalence) and cases.prediction is None:
         raise InputError("Costs and --prevalence need predictions. Set --threshold to make them from the scores.")
+
+
+def _refuse_automation(cases: Cases, settings: Settings) -> None:
+    if (settings.min_confidence or settings.target_accuracy) and not has_confidence(cases):
+        asker = "--min-confidence" if settings.min_confidence else "--target-accuracy"
+        raise InputError(
+            f"{asker} needs to know how sure the model was of each answer, from 0 to 1. "
+            "Name that column with --confidence, or the probabilities of the classes with --score."
+        )
 
 
 def _about_one_class(settings: Settings, rules: list[Rule]) -> list[str]:

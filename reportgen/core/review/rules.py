@@ -71,8 +71,11 @@ def named_metric(typed: str, settings: Settings, where: str, also: Iterable[Metr
     known = _by_name([*catalogue(settings.beta, settings.prevalence).values(), *also])
     spelling = _spelling(typed)
     for name, metric in known.items():
-        if _spelling(name) == spelling:
-            return metric
+        if _spelling(name) != spelling:
+            continue
+        if "min_confidence" in metric.depends_on and settings.min_confidence is None:
+            raise InputError(f"{where}: {metric.id} needs --min-confidence.")
+        return metric
     setting = _setting_needed(spelling, settings)
     hint = f" It needs --{setting}." if setting else did_you_mean(typed, known)
     raise InputError(f"{where}: there is no metric {quoted(typed)}.{hint}")

@@ -18,6 +18,7 @@ from reportgen.document.model.blocks import (
 )
 from reportgen.document.model.tables import Column, Fill, Number, Row, RowName, Table, Words
 from reportgen.document.model.text import EMPTY, Text, joined
+from reportgen.document.sections import automation
 from reportgen.document.words import numbers
 from reportgen.document.words.phrasebook import Phrasebook
 
@@ -34,6 +35,8 @@ def build(context: Context) -> Section:
         blocks += _gain_and_calibration(context, say, scores)
     if scores and scores.thresholds:
         blocks.append(_thresholds(context, say, scores.thresholds))
+    if result.automation:
+        blocks += automation.blocks(context, result.automation)
     if result.costs:
         blocks.append(_costs(context, result.costs))
     if result.prevalence:

@@ -8,6 +8,7 @@ from reportgen.document import limits
 from reportgen.document.context import Context
 from reportgen.document.model.summary import HeadlineFigure, Masthead, Recommendation, Summary, WordedFinding
 from reportgen.document.model.text import EMPTY, Text, joined
+from reportgen.document.sections import automation
 from reportgen.document.summary import findings, gates, outcome, pictures
 from reportgen.document.summary.conclusion import conclusion_box
 from reportgen.document.summary.tables.choice import most_useful_table
@@ -93,7 +94,8 @@ def _remarks(context: Context, conclusion: Conclusion) -> tuple[Text, ...]:
     if comparison and conclusion.topic != "release" and not comparison.same_input:
         release = context.phrases("summary/overview")("aside", statement=outcome.release_outcome(context, comparison))
     costs = EMPTY if comparison and comparison.trade else pictures.about_costs(context)
-    return tuple(filter(None, (joined(flags, costs), release, pictures.about_groups(context))))
+    handled = automation.asked_for(context.of_rows)
+    return tuple(filter(None, (joined(flags, costs), handled, release, pictures.about_groups(context))))
 
 
 def _findings(context: Context, conclusion: Conclusion) -> tuple[tuple[WordedFinding, ...], tuple[WordedFinding, ...]]:

@@ -28,6 +28,8 @@ class MetricFacts:
             facts |= _of_positive_class(result.counts[result.positive], result.beta)
         if result.overall:
             facts |= _of_answers(result, result.overall)
+        if cut := result.automation and result.automation.cut("fixed"):
+            facts |= {"min_confidence": cut.confidence, "handled": cut.handled, "right_when_handled": cut.right}
         if result.overall and (metric.average == "micro" or metric.family == "entities"):
             facts |= _of_finds(result.overall, result.beta)
         return facts

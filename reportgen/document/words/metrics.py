@@ -17,6 +17,7 @@ from jinja2 import TemplateError
 
 from reportgen.core.metrics.catalogue import metric_named
 from reportgen.core.metrics.label_kinds import Share
+from reportgen.core.metrics.of_confidence import OfConfidence
 from reportgen.core.metrics.of_entities import OfEntities
 from reportgen.core.result import Change, Estimate, Evaluation, Gate
 from reportgen.document.model.blocks import Fraction
@@ -112,7 +113,8 @@ class MetricWords:
         fraction = self.fraction()
         definition = self._definition
         share = definition.share if isinstance(definition, OfEntities) else definition.base or definition
-        if not fraction or not isinstance(share, Share) or share.boost != 1:
+        is_proportion = isinstance(share, OfConfidence) or (isinstance(share, Share) and share.boost == 1)
+        if not fraction or not is_proportion:
             return EMPTY
         return self._say("n_of_n", part=fraction.numerator_count, whole=fraction.denominator_count)
 

@@ -87,6 +87,11 @@ def exact(value: float) -> str:
     return f"{value + 0.0:.12g}".replace("-", "−")
 
 
+def confidence(value: float) -> str:
+    """Exact, and with at least two decimals."""
+    return f"{value:.2f}" if round(value, 2) == value else exact(value)
+
+
 def exact_percent(share: float) -> str:
     return exact(100 * share) + "%"
 
@@ -125,6 +130,7 @@ def month_name(date: datetime.date, months: Sequence[str]) -> str:
 FILTERS = {
     "amount": amount,
     "brief": brief,
+    "confidence": confidence,
     "difference": difference,
     "exact": exact,
     "exact_percent": exact_percent,

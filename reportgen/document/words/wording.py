@@ -51,6 +51,7 @@ class Wording:
             "is_weighted": result.reading.weighted,
             "is_expert": result.style.audience == "expert",
             "truth_name": _truth_name(result),
+            "baseline_name": short(result.about.baseline_name or ""),
             "min_group": result.min_group,
             "positive_class": result.positive,
             "negative_class": _negative_class(result),

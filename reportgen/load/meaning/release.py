@@ -72,7 +72,7 @@ def read_release(rows: Rows, plan: ReadPlan, labels: Labels | None = None) -> Re
     kept = keep_cases(_with_groups(cases, rows, plan), _how_blanks_count(rows, plan, answer_column), answer_column)
     ids = id_keys(rows.cells[roles.id.column]) if roles.id else None
     return Release(
-        cases=kept.cases,
+        cases=replace(kept.cases, min_confidence=plan.question.min_confidence),
         places=kept.places,
         ids=ids if ids is None or kept.places is None else ids.take(kept.places),
         positive=positive,

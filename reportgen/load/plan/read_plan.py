@@ -173,6 +173,7 @@ class Question(Struct, frozen=True, kw_only=True):
     threshold: float | None
     blank: str | None
     """How blank predictions count: "wrong", "skip", or None if nobody said."""
+    min_confidence: float | None = None
     earlier_classes: Sequence[str] = ()
     """The classes of the cases read first, whose spelling these take."""
 

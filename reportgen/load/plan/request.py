@@ -77,7 +77,12 @@ def input_request(settings: Settings, gated_columns: Sequence[str] = ()) -> Requ
     )
     request = Request(
         labels=labels,
-        question=Question(positive=settings.positive, threshold=settings.threshold, blank=settings.blank),
+        question=Question(
+            positive=settings.positive,
+            threshold=settings.threshold,
+            blank=settings.blank,
+            min_confidence=settings.min_confidence,
+        ),
         shape=Shape(
             is_ordered=settings.ordered or settings.positive_from is not None,
             positive_from=settings.positive_from,

@@ -59,6 +59,7 @@ def _differences(stored: Evaluation, question: Question) -> set[Choice]:
         "background": stored.background != question.background,
         "beta": stored.beta != question.beta,
         "prevalence": stored.prevalence != question.prevalence,
+        "min_confidence": stored.min_confidence != question.min_confidence,
         "grades": _is_on_another_scale(stored, question),
         "blanks": _counts_what_is_skipped(stored.reading, question.reading)
         or _counts_what_is_skipped(question.reading, stored.reading),

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from reportgen.core.metrics.of_confidence import AUTOMATED_ACCURACY, AUTOMATED_RATE
 from reportgen.core.result import Comparison, Reading
 from reportgen.core.review.allowances import beyond_allowance, too_many_unknown_cells, too_many_unlabelled
 from reportgen.core.review.gates.evidence import GateEvidence
@@ -70,6 +71,14 @@ def few_cases(rule: Rule, evidence: GateEvidence, settings: Settings) -> int | N
     return min(sizes) if min(sizes) < settings.min_group else None
 
 
+def few_handled(rule: Rule, evidence: GateEvidence, settings: Settings) -> int | None:
+    """A model that is sure of three cases can easily be right about them."""
+    if rule.metric is not AUTOMATED_ACCURACY:
+        return None
+    handled = round((evidence.figures.metrics[AUTOMATED_RATE.id].value or 0) * evidence.figures.cases)
+    return handled if handled < settings.min_group else None
+
+
 def one_true_class(rule: Rule, evidence: GateEvidence, settings: Settings) -> int | None:
     """Without a second class, precision and its kin cannot be wrong."""
     has_one_class = not evidence.task.has_label_sets and len(evidence.figures.true_classes) == 1
@@ -115,6 +124,7 @@ OF_THE_TEST: tuple[Callable[[Rule, GateEvidence, Settings], int | None], ...] = 
     missing_predictions,
     invalid_answers,
     few_cases,
+    few_handled,
     one_true_class,
     small_groups,
     repeated_ids,
