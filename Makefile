@@ -10,7 +10,8 @@ demo: .venv/installed system
 	$(BIN)/reportgen report samples/loans/release-2.csv $(LOANS) --model-version 2 --date 2026-10-01 -o demo/loans-2.json >/dev/null
 	$(BIN)/reportgen batch samples/jobs.toml || test $$? = 3
 
-test: .venv/installed system
+test: .venv/installed
+	@sh .ci/system-packages browser
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports

@@ -53,7 +53,7 @@ def evaluate(
     chosen = Settings(**values)
     protected = Protected.of([chosen], [config])
     saving.refuse_bad_outputs(chosen, protected)
-    return Report(pipeline.assess(chosen, data).result, chosen, protected=protected)
+    return Report(pipeline.assess(chosen, data), chosen, protected=protected)
 
 
 @naming_keywords()

@@ -57,8 +57,8 @@ def _report(config: str | None, **flags: Any) -> int:
     saving.refuse_bad_outputs(settings, protected)
     drawer = _start_drawer(settings)
     with progress.while_reading(Path(values["input"]).name) as on_progress:
-        result = pipeline.assess(settings, progress=on_progress).result
-    return _save_and_tell(Report(result, settings, drawer, protected), settings, can_reword=True)
+        assessment = pipeline.assess(settings, progress=on_progress)
+    return _save_and_tell(Report(assessment, settings, drawer, protected), settings, can_reword=True)
 
 
 def _render(config: str | None, input: str, **flags: Any) -> int:
@@ -66,8 +66,8 @@ def _render(config: str | None, input: str, **flags: Any) -> int:
     if not (settings.output or settings.charts or settings.tables):
         raise InputError("Name what to write, such as -o report.pdf.")
     drawer = _start_drawer(settings)
-    result = pipeline.reopen(Path(input), settings)
-    return _save_and_tell(Report(result, settings, drawer, Protected.of([settings], [config])), settings)
+    assessment = pipeline.reopen(Path(input), settings)
+    return _save_and_tell(Report(assessment, settings, drawer, Protected.of([settings], [config])), settings)
 
 
 def _init(config: str | None, output: list[str] | None, **flags: Any) -> int:

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,6 +17,9 @@ from reportgen.settings import Settings
 from reportgen.storage.history import History, read_history
 from reportgen.storage.stored import read_result
 
+if TYPE_CHECKING:
+    from reportgen.core.measurement.wrong_cases import WrongCases
+
 Progress = Callable[[float], None]
 """Is told the share of the input that has been read."""
 
@@ -27,7 +30,9 @@ class Assessment(Struct, frozen=True):
     result: Evaluation
     checksums: dict[str, str | None]
     """By role: input, truth, baseline, names and logo."""
-    history: History | None
+    history: History | None = None
+    mistakes: "WrongCases | None" = None
+    """Where the settings ask for a file of them. They are no part of the result, which gets passed around."""
 
 
 def _side_files(settings: Settings) -> dict[str, bytes]:
@@ -40,6 +45,7 @@ def assess(settings: Settings, data: Any = None, progress: Progress | None = Non
     """Evaluates `data`, or else the file that the settings name."""
     from reportgen.core.data.entities import with_types
     from reportgen.core.evaluation import evaluate_study
+    from reportgen.core.measurement.wrong_cases import wrong_cases
     from reportgen.core.review.rules import rules_of
     from reportgen.load.meaning.names import display_names
     from reportgen.load.study import load_study
@@ -58,13 +64,14 @@ def assess(settings: Settings, data: Any = None, progress: Progress | None = Non
 
     checksums = {file.role: file.sha256 for file in result.reading.inputs}
     checksums |= {role: hashlib.sha256(content).hexdigest() for role, content in side_files.items()}
-    return Assessment(result, checksums, history)
+    return Assessment(result, checksums, history, wrong_cases(study) if settings.mistakes else None)
 
 
-def reopen(path: Path, settings: Settings) -> Evaluation:
+def reopen(path: Path, settings: Settings) -> Assessment:
     """A stored result, in the house style of these settings."""
     stored = read_result(path)
     if stored is None:
         raise InputError(f"{path} is not a result. Give the .json or .pdf that `reportgen report` wrote.")
     result, _ = stored
-    return replace(result, style=presentation.restyled(result.style, settings, _side_files(settings).get("logo")))
+    style = presentation.restyled(result.style, settings, _side_files(settings).get("logo"))
+    return Assessment(replace(result, style=style), checksums={})

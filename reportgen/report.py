@@ -9,6 +9,7 @@ from reportgen.configuration import StrPath
 from reportgen.core.result import Comparison, Evaluation, Finding, Gate, Metrics, Slices
 from reportgen.errors import GATE_NOT_MET, WRITTEN
 from reportgen.keywords import naming_keywords
+from reportgen.pipeline import Assessment
 from reportgen.settings import Settings
 from reportgen.storage.protection import Protected
 
@@ -20,9 +21,14 @@ class Report:
     """An evaluation, ready to read or save. `result` holds all that the JSON does."""
 
     def __init__(
-        self, result: Evaluation, settings: Settings, drawer: "Drawer | None" = None, protected: Protected | None = None
+        self,
+        assessment: Assessment,
+        settings: Settings,
+        drawer: "Drawer | None" = None,
+        protected: Protected | None = None,
     ) -> None:
-        self.result = result
+        self.result: Evaluation = assessment.result
+        self._assessment = assessment
         self._settings = settings
         self._drawer = drawer
         self._protected = protected or Protected.of([settings])
@@ -67,12 +73,12 @@ class Report:
 
     @naming_keywords()
     def save(self, *paths: StrPath) -> list[Path]:
-        """Writes these files, or those in `output`, with any charts, tables and history that the settings ask for."""
+        """Writes these files, or those in `output`, with any other files that the settings ask for."""
         return list(self.write([Path(path) for path in paths or self._settings.output]))
 
     def write(self, targets: list[Path]) -> dict[Path, bytes]:
         """As `save`, but returns what was written to each file."""
-        return saving.save(self.result, self.documents, targets, self._settings, self._protected)
+        return saving.save(self._assessment, self.documents, targets, self._settings, self._protected)
 
     def __repr__(self) -> str:
         return self.documents.terminal()
@@ -82,7 +88,7 @@ class Report:
 
         # A frame keeps the report's styles and the notebook's apart.
         frame = Markup(
-            '<iframe title="Evaluation report" sandbox="allow-downloads" style="width:100%;height:46em;border:0" '
-            'srcdoc="{}"></iframe>'
+            '<iframe title="Evaluation report" sandbox="allow-downloads allow-scripts" '
+            'style="width:100%;height:46em;border:0" srcdoc="{}"></iframe>'
         )
         return str(frame.format(self.documents.html().decode()))

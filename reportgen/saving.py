@@ -1,4 +1,4 @@
-"""Puts a report's files on the disk: its documents, and any charts, tables and history that the settings ask for."""
+"""Puts a report's files on the disk: its documents, and any charts, tables, mistakes and history asked for."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from reportgen.core.result import Evaluation
 from reportgen.errors import InputError
+from reportgen.pipeline import Assessment
 from reportgen.settings import Settings
 from reportgen.storage import history, leftovers, outputs
 from reportgen.storage.protection import Protected
@@ -18,10 +19,15 @@ Files = dict[Path, bytes]
 
 def refuse_bad_outputs(settings: Settings, protected: Protected) -> None:
     """Before any work."""
-    for path in map(Path, settings.output):
+    paths = list(map(Path, settings.output))
+    for path in paths:
         outputs.format_of(path)
-        protected.refuse([path])
-        outputs.refuse_unwritable([path])
+    if settings.mistakes:
+        paths.append(Path(settings.mistakes))
+        if paths[-1].suffix.lower() not in (".csv", ".parquet"):
+            raise InputError(f"Cannot tell the format of {paths[-1]} (--mistakes). End its name in .csv or .parquet.")
+    protected.refuse(paths)
+    outputs.refuse_unwritable(paths)
 
 
 def _documents(documents: "Documents", targets: Sequence[Path]) -> Files:
@@ -50,6 +56,16 @@ def _tables(result: Evaluation, settings: Settings) -> Files:
     return {Path(settings.tables, name): table for name, table in csv_files(result).items()}
 
 
+def _mistakes(assessment: Assessment, settings: Settings) -> Files:
+    if not settings.mistakes or not assessment.mistakes:
+        return {}
+    from reportgen.render import mistakes
+
+    path = Path(settings.mistakes)
+    write = mistakes.as_parquet if path.suffix.lower() == ".parquet" else mistakes.as_csv
+    return {path: write(assessment.mistakes)}
+
+
 def _history_entry(result: Evaluation, settings: Settings) -> Files:
     if not settings.history:
         return {}
@@ -59,11 +75,12 @@ def _history_entry(result: Evaluation, settings: Settings) -> Files:
 
 
 def save(
-    result: Evaluation, documents: "Documents", targets: Sequence[Path], settings: Settings, protected: Protected
+    assessment: Assessment, documents: "Documents", targets: Sequence[Path], settings: Settings, protected: Protected
 ) -> Files:
     """Returns what was written to each file."""
+    result = assessment.result
     tables = _tables(result, settings)
-    files = _documents(documents, targets) | _charts(documents, settings) | tables
+    files = _documents(documents, targets) | _charts(documents, settings) | tables | _mistakes(assessment, settings)
     if not (files or settings.history):
         raise InputError("Name a file to save, such as report.pdf.")
     entry = _history_entry(result, settings)

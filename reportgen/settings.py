@@ -34,6 +34,7 @@ Section = Literal["matrix", "metrics", "classes", "scores", "comparison", "weakn
 Combining = Literal["max", "mean", "vote"]
 Audience = Literal["plain", "expert"]
 FileFormat = Literal["csv", "jsonl", "json", "parquet", "xlsx", "npy", "npz", "conll"]
+USUAL_EXAMPLES = 10
 NONE = "none"
 """As a column's name, this says that there is no such column and that none is to be inferred."""
 
@@ -113,9 +114,11 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     ] = None
     target_accuracy: Annotated[Share | None, Help("X", "list the lowest confidence that is right this often")] = None
     examples: Annotated[
-        Annotated[int, Meta(ge=0, le=50)] | None, Help("N", "list this many mistakes by id; 10 with --show")
+        Annotated[int, Meta(ge=0, le=50)] | None, Help("N", "print this many mistakes; 10 with --show or --image")
     ] = None
-    show: Annotated[tuple[str, ...], Help("COL", "a column to show beside example mistakes")] = ()
+    show: Annotated[tuple[str, ...], Help("COL", "a column to show beside mistakes")] = ()
+    image: Annotated[str | None, Help("COL", "paths of pictures to show beside example mistakes")] = None
+    mistakes: Annotated[str | None, PATH, Help("FILE", "write every mistake to this .csv or .parquet file")] = None
 
     title: Annotated[str | None, Help("TEXT", "the report's title")] = None
     model: Annotated[str | None, Help("TEXT", "the model's name")] = None
@@ -154,6 +157,12 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         Annotated[str, Meta(pattern=r"^\d+(\.\d+)? ?[smhdw]\Z")] | None,
         Help("AGE", "refuse predictions or a truth file older than this, such as 36h or 7d"),
     ] = None
+
+    @property
+    def example_count(self) -> int:
+        if self.examples is not None:
+            return self.examples
+        return USUAL_EXAMPLES if self.show or self.image else 0
 
 
 class Declared(Struct, frozen=True):

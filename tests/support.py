@@ -59,7 +59,7 @@ def raised(report):
 
 def words(report):
     """The text of the HTML report."""
-    body = report.documents.html().decode().partition("<main>")[2]
+    body = re.sub(r"<script .*?</script>", "", report.documents.html().decode().partition("<main>")[2])
     spaced = body.replace("</p>", " </p>").replace("</t", " </t")
     return " ".join(html.unescape(re.sub(r"<[^>]*>", "", spaced)).split())
 

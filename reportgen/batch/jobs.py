@@ -16,6 +16,7 @@ from reportgen.settings import Settings
 from reportgen.storage.protection import Protected, input_paths
 
 INDEX_FILES = ("index.html", "junit.xml", "summary.json")
+WRITTEN_SETTINGS = ("output", "charts", "tables", "mistakes")
 KEYS = ("output", "defaults", "report")
 
 
@@ -74,7 +75,7 @@ def _matches(pattern: str, home: Path) -> list[str] | None:
 def _job_for(path: str, values: dict[str, Any], home: Path, folder: Path, pattern: Path | None) -> Job:
     """Inputs are found from the batch file's folder, and outputs go under its output folder."""
     read = {key: _with_stem(value, stem(path)) for key, value in values.items()} | {"input": path}
-    written: dict[str, Any] = {key: read.pop(key) for key in ("output", "charts", "tables") if key in read}
+    written: dict[str, Any] = {key: read.pop(key) for key in WRITTEN_SETTINGS if key in read}
     written["output"] = written.get("output") or default_outputs(path)
     name = os.path.splitext(written["output"][0])[0]  # noqa: PTH122
     return Job(name, Settings(**checked(read, home) | checked(written, folder)), pattern=pattern)
@@ -106,7 +107,8 @@ def _with_stem(value: Any, name: str) -> Any:
 def _places_written(settings: Settings) -> set[Path]:
     """A folder may hold one report's charts and another's tables, so each stands for a place within it."""
     folders = {"charts": settings.charts, "tables": settings.tables}
-    places = [*map(Path, settings.output), *(Path(folder, kind) for kind, folder in folders.items() if folder)]
+    files = [*settings.output, *filter(None, [settings.mistakes])]
+    places = [*map(Path, files), *(Path(folder, kind) for kind, folder in folders.items() if folder)]
     return {place.resolve() for place in places}
 
 

@@ -52,7 +52,7 @@ def _made(job: Job, folder: Path, protected: Protected) -> Outcome:
     _forget_loaded(settings.templates)
     with _logged() as warnings:
         assessment = pipeline.assess(settings)
-        report = Report(assessment.result, settings, protected=protected)
+        report = Report(assessment, settings, protected=protected)
         digest = report.documents.digest()
         files = report.write([Path(path) for path in settings.output])
     is_known = template_stamps(settings.templates) == stamps

@@ -14,6 +14,7 @@ from reportgen.core.measurement.examples import examples
 from reportgen.core.measurement.groups import folds, group_metrics, groups
 from reportgen.core.measurement.measure import averages_over_every_answer, measure
 from reportgen.core.measurement.mistake_kinds import metrics_behind
+from reportgen.core.measurement.wrong_cases import wrong_cases
 from reportgen.core.metrics.catalogue import catalogue, metric_named
 from reportgen.core.metrics.definition import Metric
 from reportgen.core.metrics.shares import ACCURACY
@@ -149,7 +150,7 @@ def evaluate_study(
         training=parts.training,
         folds=parts.folds,
         trend=releases_up_to(release, past.results),
-        examples=examples(cases, settings.examples),
+        examples=examples(wrong_cases(study), settings.example_count),
     )
 
 

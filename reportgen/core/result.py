@@ -226,6 +226,17 @@ class Threshold(Frozen, frozen=True):
     """Only for the cut that stands in for the answers of a model that gives none."""
 
 
+class Stops(Frozen, frozen=True):
+    """The counts at round thresholds, from the lowest, for a reader to move between."""
+
+    threshold: list[float]
+    found: list[Amount]
+    missed: list[Amount]
+    false_alarms: list[Amount]
+    start: int
+    """The place of the one nearest to how the model works now."""
+
+
 class ScoreAnalysis(Frozen, frozen=True):
     scale: Literal["probability", "logit", "other", "confidence"]
     cases: int
@@ -234,6 +245,7 @@ class ScoreAnalysis(Frozen, frozen=True):
     top_tenth_finds: float | None = None
     calibration: list[CalibrationBin] = []
     thresholds: list[Threshold] = []
+    stops: Stops | None = None
 
 
 class ConfidenceCut(Frozen, frozen=True):
@@ -410,6 +422,12 @@ class Example(Frozen, frozen=True):
     confidence: float | None
     shown: dict[str, str]
     unanswered: bool = False
+    row: int | None = None
+    """From 1, where there is no id."""
+    newly_broken: bool = False
+    """The baseline got it right."""
+    image: str | None = None
+    """A data: URL, or empty where the picture could not be read."""
 
 
 class LabelPair(Frozen, frozen=True):

@@ -84,7 +84,12 @@ def _trend(result: Evaluation) -> Iterator[Record]:
 def _examples(result: Evaluation) -> Iterator[Record]:
     for example in result.examples:
         shown = {f"shown {column}": cell for column, cell in example.shown.items()}
-        yield {"truth": example.truth, "prediction": example.prediction, "score": example.confidence, **shown}
+        record: Record = {"truth": example.truth, "prediction": example.prediction, "score": example.confidence}
+        if example.row is not None:
+            record["row"] = example.row
+        if result.comparison and result.comparison.broken is not None:
+            record["newly_broken"] = example.newly_broken
+        yield record | shown
 
 
 TABLES: dict[str, Callable[[Evaluation], Iterable[Record]]] = {

@@ -20,9 +20,9 @@ from reportgen.document.sections import (
     matrix,
     metrics,
     page_one,
-    scores,
-    weaknesses,
 )
+from reportgen.document.sections.scores import section as scores
+from reportgen.document.sections.weaknesses import section as weaknesses
 from reportgen.document.words.names import short
 
 BUILDERS: dict[str, Callable[[Context], Section]] = {

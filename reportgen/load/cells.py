@@ -102,6 +102,11 @@ def as_text(array: pa.Array) -> pa.Array:
     return array.cast(pa.string())
 
 
+def with_lists_spelt_out(texts: pa.ChunkedArray) -> pa.ChunkedArray:
+    """For a reader, who cannot see the mark between a list's items."""
+    return pc.replace_substring(pc.utf8_ltrim(texts, LIST_MARK), LIST_MARK, "; ")
+
+
 def _holds_blobs(array: pa.Array) -> bool:
     """Images or the like, which nothing reads unless they are named."""
     return _is_binary(array.type) and array.nbytes > limits.LABEL_LENGTH * len(array)

@@ -59,6 +59,8 @@ def _as_rows_of_cases(source: Source, request: Request) -> tuple[Source, Request
     if tokens := as_tokens(source, request):
         return tokens, request
     counts = as_counts(source, request)
+    if counts and request.lists_mistakes:
+        raise InputError(f"{source.name} is a confusion matrix, so it has no single mistakes to list.")
     if counts:
         return counts, counts_request(request)
     if not any(source.sample.values()):
@@ -115,7 +117,7 @@ def _plan_of_baseline_columns(plan: ReadPlan, cases: Cases, threshold: float | N
 def _training_cases(rows: Rows | None, plan: ReadPlan, cases: Cases, has_rows: bool) -> Cases | None:
     if rows is None:
         return None
-    roles = replace(plan.roles, id=None, fold=None, slices=(), shown=())
+    roles = replace(plan.roles, id=None, fold=None, slices=(), shown=(), image=None)
     plan = replace(plan, roles=roles, question=training_question(plan.question, cases))
     try:
         return as_judged(read_release(rows, plan), rows, plan, clustered(rows, plan), has_rows).cases

@@ -24,6 +24,7 @@ from reportgen.load.scan.ids import repeats
 from reportgen.load.scan.keys import has_key, with_key
 from reportgen.load.sources.opening import opened_file, opened_input
 from reportgen.load.sources.source import Source
+from reportgen.load.thumbnails import with_thumbnails
 from reportgen.load.truth_file import with_truth
 from reportgen.settings import Settings
 
@@ -134,7 +135,7 @@ def load_study(
     with _opened(data, settings, input_request(settings, gated_columns), baseline_path) as files:
         main = _read_main(files, keep_order=files.baseline is not None, progress=progress)
         last = _last_release(files, main, settings, stored)
-    cases = main.release.cases
+    cases = with_thumbnails(main.release.cases, settings.input)
     _refuse_idle_thresholds(cases, last, settings)
     reading = _reading(main, last, settings)
     pa.default_memory_pool().release_unused()

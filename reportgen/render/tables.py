@@ -9,6 +9,8 @@ from typing import Any
 from reportgen.core.result import Evaluation
 from reportgen.document.records import TABLES, Record
 
+ENCODING = "utf-8-sig"
+"""Without the mark, Excel takes UTF-8 for its local encoding."""
 _FORMULA_STARTS = tuple("=+-@\t\r\n")
 
 
@@ -17,10 +19,10 @@ def _cell(value: Any) -> Any:
         value = [f"{key} = {part}" for key, part in value.items()]
     if isinstance(value, list):
         value = "; ".join(value)
-    return _defused(value) if isinstance(value, str) else value
+    return defused(value) if isinstance(value, str) else value
 
 
-def _defused(text: str) -> str:
+def defused(text: str) -> str:
     """A spreadsheet would run a label such as =1+1, unless an apostrophe comes first."""
     is_formula = text.lstrip(" ").startswith(_FORMULA_STARTS) and not re.fullmatch(r"-[\d.]+", text)
     return f"'{text}" if is_formula else text
@@ -32,7 +34,7 @@ def _as_csv(records: list[Record]) -> bytes:
     writer = csv.writer(text)
     writer.writerow(map(_cell, columns))
     writer.writerows([_cell(record.get(column)) for column in columns] for record in records)
-    return text.getvalue().encode("utf-8-sig")  # Without the mark, Excel takes UTF-8 for its local encoding.
+    return text.getvalue().encode(ENCODING)
 
 
 def csv_files(result: Evaluation, names: Iterable[str] = TABLES) -> dict[str, bytes]:

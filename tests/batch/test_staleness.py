@@ -51,7 +51,7 @@ def batch_while_swapped(name, content, monkeypatch):
         Path(name).rename("aside")
         write(content, name)
         made = assess(settings)
-        Report(made.result, settings).documents.digest()
+        Report(made, settings).documents.digest()
         Path("aside").replace(name)
         return made
 

@@ -16,6 +16,7 @@ from tests.support import SAMPLES, counts, pdf_pages, words, write
 
 HOSTILE = ["<script>x</script>", "{{7*7}}", "$5-$9", "=1+1", "a|b*c*", '"><img src=x>', "[x](http://a.b)"]
 LOANS = {"config": SAMPLES / "loans/reportgen.toml", "history": "past"}
+OUR_SCRIPTS = {'<script type="module">', '<script type="application/json">'}
 
 
 def test_users_text_stays_text_everywhere():
@@ -30,7 +31,7 @@ def test_users_text_stays_text_everywhere():
     )
     report.save("r.pdf", "r.html", "r.md")
     html, printed = Path("r.html").read_text(), "".join(pdf_pages("r.pdf")).replace(" ", "")
-    assert "<script" not in html and "<img src=x" not in html
+    assert set(re.findall("<script.*?>", html)) == OUR_SCRIPTS and "<img src=x" not in html
     assert all(label.replace(" ", "") in printed and label in words(report) for label in HOSTILE)
     assert not re.search(
         "<(script|img|a |em)", MarkdownIt("commonmark").enable("table").render(Path("r.md").read_text())
@@ -138,7 +139,8 @@ def test_pdf_variants_are_tagged(kind, mark):
 
 def test_the_html_refers_to_nothing_outside_itself():
     html = reportgen.evaluate(**LOANS, limitations="![a](http://localhost/a.png)").documents.html().decode()
-    assert set(re.findall(r'src="(\w+):', html)) == {"data"} and "<script" not in html and "url(" not in html
+    assert set(re.findall(r'src="(\w+):', html)) == {"data"} and "url(" not in html
+    assert set(re.findall("<script.*?>", html)) == OUR_SCRIPTS
     assert set(re.findall(r'href="#(\w+)"', html)) <= set(re.findall(r'id="(\w+)"', html))
 
 

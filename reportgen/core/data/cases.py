@@ -29,6 +29,22 @@ class Column(Protocol):
     def to_pylist(self) -> list[Any]: ...
 
 
+class Origins(Struct, frozen=True):
+    """What lets a reader find and recognise each case."""
+
+    row_numbers: Codes
+    """Places in the table of predictions, from 0."""
+    shown: dict[str, Column]
+    id_column: str | None
+    """Which of those is the id."""
+    images: Column | None
+
+    def take(self, rows: Codes) -> "Origins":
+        shown = {name: column.take(rows) for name, column in self.shown.items()}
+        images = None if self.images is None else self.images.take(rows)
+        return Origins(self.row_numbers[rows], shown, self.id_column, images)
+
+
 class Coded(Struct, frozen=True):
     """A column of text, as each row's place in `values`."""
 
@@ -134,7 +150,8 @@ class Cases(Struct, frozen=True, dict=True):
     grades: dict[str, float] = field(default_factory=dict)
     """Where classes are ordered, the place of each by its name. Neighbours are 1 apart."""
     spans: Spans | None = None
-    shown: dict[str, Column] = field(default_factory=dict)
+    origins: Origins | None = None
+    """Only where mistakes are to be listed."""
     positive_is_assumed: bool = False
     """Neither the user nor the labels said which class is looked for, so `positive` is a guess."""
 
@@ -149,7 +166,7 @@ class Cases(Struct, frozen=True, dict=True):
             fold=self.fold and self.fold.take(rows),
             clusters=None if self.clusters is None else self.clusters[rows],
             spans=self.spans and Spans(self.spans.true[rows], self.spans.said[rows]),
-            shown={name: column.take(rows) for name, column in self.shown.items()},
+            origins=self.origins and self.origins.take(rows),
         )
 
     @property
@@ -158,7 +175,7 @@ class Cases(Struct, frozen=True, dict=True):
 
     def bare(self) -> "Cases":
         """Without the columns that only divide the cases or stand beside them."""
-        return replace(self, slices={}, fold=None, shown={})
+        return replace(self, slices={}, fold=None, origins=None)
 
     def by(self, column: Coded) -> Iterator[tuple[str, "Cases"]]:
         """The cases of each value that occurs."""
@@ -268,6 +285,8 @@ class Baseline(Struct, frozen=True):
     """Its cases without a prediction, whether counted as wrong or left out."""
     same_input: bool = False
     """It comes from a file with the checksum of this release's."""
+    paired_rows: Codes | None = None
+    """The places of the pair's cases among this release's."""
 
 
 class Study(Struct, frozen=True):

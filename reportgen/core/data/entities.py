@@ -69,7 +69,7 @@ def entity_cases(*releases: Cases) -> list[Cases]:
     rows, length = np.divmod(np.unique(np.concatenate(keys)), room)
     names, type_of = _types(tokens.classes)
     truth, *answers = (type_of[tags[rows]] * (lengths[rows] == length) for lengths, tags in marked)
-    stretches = replace(tokens, scores=None, spans=None, shown={}).take(rows)
+    stretches = replace(tokens, scores=None, spans=None, origins=None).take(rows)
     stretches = replace(stretches, task=MULTICLASS, classes=names, truth=truth, positive=None, background=0)
     return [replace(stretches, prediction=answer) for answer in answers]
 

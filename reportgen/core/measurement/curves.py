@@ -5,6 +5,7 @@ import numpy as np
 from reportgen.core.data.cases import Cases
 from reportgen.core.data.ranking import Ranking, Sorted
 from reportgen.core.data.tally import Floats
+from reportgen.core.measurement.stops import stops
 from reportgen.core.measurement.thresholds import thresholds
 from reportgen.core.metrics.of_scores import ROC_AUC
 from reportgen.core.metrics.shares import F1, FALSE_POSITIVE_RATE, PRECISION, RECALL
@@ -28,6 +29,7 @@ def score_analysis(
         weakest = _worst_ranked(cases, scores.of, estimates)
         curves = {cases.classes[label]: curve_of(Ranking.of(cases, label)) for label in weakest}
         return ScoreAnalysis(scores.scale, cases.mass.cases, curves, calibration=estimates.calibration)
+    listed = thresholds(ranking, cases, settings, costs)
     total = ranking.positives.weight + ranking.negatives.weight
     return ScoreAnalysis(
         scale=scores.scale,
@@ -36,7 +38,8 @@ def score_analysis(
         histogram=_histogram(ranking, scores.scale == "probability"),
         top_tenth_finds=ranking.found_among_top(total / 10) / ranking.positives.weight,
         calibration=estimates.calibration,
-        thresholds=thresholds(ranking, cases, settings, costs),
+        thresholds=listed,
+        stops=stops(ranking, listed),
     )
 
 

@@ -1,33 +1,37 @@
-"""A few of the mistakes, with the cells that the user asked to see."""
+"""A few telling mistakes, with the cells that the user asked to see."""
 
 import numpy as np
 
 from reportgen.core.data.cases import NO_ANSWER, Cases
-from reportgen.core.data.table import wrong_rows
-from reportgen.core.data.tally import Codes, Floats
+from reportgen.core.data.tally import Bools, Codes, Floats
+from reportgen.core.measurement.wrong_cases import WrongCases
 from reportgen.core.result import Example
 
-USUAL_NUMBER = 10
-LONGEST_CELL = 200
+LONGEST_CELL = 600
+COMMONEST = 5
+"""So many confusions take turns. The others fill what room is left."""
 
 
-def examples(cases: Cases, asked_for: int | None) -> list[Example]:
-    number = USUAL_NUMBER if asked_for is None else asked_for
-    if not number or cases.prediction is None or not cases.shown:
+def examples(wrong: WrongCases | None, number: int) -> list[Example]:
+    if not number or not wrong or not len(wrong.answers):
         return []
-    wrong = cases.take(np.flatnonzero(wrong_rows(cases)))
-    answers = wrong.prediction
-    assert answers is not None
-    stated = np.where(answers == NO_ANSWER, np.nan, _stated_scores(wrong, answers))
-    rows = _most_confident_first(wrong, answers, stated)[:number]
-    shown = {name: column.take(rows).to_pylist() for name, column in wrong.shown.items()}
+    cases, answers = wrong.cases, wrong.answers
+    stated = np.where(answers == NO_ANSWER, np.nan, _stated_scores(cases, answers))
+    is_broken = wrong.old_answers.was_right if wrong.old_answers else np.zeros(len(answers), bool)
+    rows = _most_telling_first(wrong, stated, is_broken)[:number]
+    origins = wrong.origins.take(rows)
+    shown = {name: column.to_pylist() for name, column in origins.shown.items()}
+    images = [None] * len(rows) if origins.images is None else origins.images.to_pylist()
     return [
         Example(
-            truth=cases.names(wrong.truth[row]),
+            truth=cases.names(cases.truth[row]),
             prediction=cases.names(answers[row]),
             confidence=None if np.isnan(stated[row]) else float(stated[row]),
             shown={name: _text(cells[index]) for name, cells in shown.items()},
             unanswered=bool(answers[row] == NO_ANSWER),
+            row=None if origins.id_column else int(origins.row_numbers[index]) + 1,
+            newly_broken=bool(is_broken[row]),
+            image=images[index],
         )
         for index, row in enumerate(rows)
     ]
@@ -54,12 +58,41 @@ def _stated_scores(wrong: Cases, answers: Codes) -> Floats:
     return scores.values[place_of_class[answers], np.arange(wrong.mass.size)]
 
 
-def _most_confident_first(wrong: Cases, answers: Codes, stated: Floats) -> Codes:
-    """Misses and false alarms take turns, as one kind would fill the list."""
-    if not wrong.task.is_yes_or_no:
-        return np.argsort(-stated, kind="stable")
-    confidence = np.where(answers == wrong.positive, stated, -stated)
-    order = np.argsort(-confidence, kind="stable")
-    is_alarm = answers[order] == wrong.positive
-    place_in_its_kind = np.where(is_alarm, np.cumsum(is_alarm), np.cumsum(~is_alarm))
-    return order[np.argsort(place_in_its_kind, kind="stable")]
+def _confusions(wrong: WrongCases) -> Codes:
+    """A number for each kind of mistake. With several labels a case, those that are right play no part."""
+    cases = wrong.cases
+    room = int(wrong.answers.max()) + 2
+    cells, cell_of_row = np.unique(cases.truth.astype(np.int64) * room + wrong.answers + 1, return_inverse=True)
+    if not cases.sets:
+        return cell_of_row
+    numbers: dict[tuple[frozenset[str], ...], int] = {}
+    kinds = []
+    for truth, answer in zip(*np.divmod(cells, room), strict=True):
+        true, given = frozenset(cases.names(truth)), frozenset(cases.names(answer - 1))
+        kinds.append(numbers.setdefault((true - given, given - true), len(numbers)))
+    return np.array(kinds)[cell_of_row]
+
+
+def _turns(queues: Codes) -> Codes:
+    """How many of the same queue come before each."""
+    order = np.argsort(queues, kind="stable")
+    turns = np.empty(len(queues), np.intp)
+    turns[order] = np.arange(len(queues)) - np.searchsorted(queues[order], queues[order])
+    return turns
+
+
+def _commonest_in_turn(rows: Codes, confusions: Codes, weights: Floats) -> Codes:
+    sizes = np.bincount(confusions[rows], weights[rows])
+    rank = np.argsort(np.argsort(-sizes, kind="stable"))[confusions[rows]]
+    return rows[np.lexsort((rank, _turns(rank), rank >= COMMONEST))]
+
+
+def _most_telling_first(wrong: WrongCases, stated: Floats, is_broken: Bools) -> Codes:
+    """Newly broken cases take turns with the rest. Each confusion gives its most confident mistake first."""
+    cases = wrong.cases
+    is_miss = cases.task.is_yes_or_no & (wrong.answers != cases.positive)
+    surest_first = np.argsort(np.where(is_miss, stated, -stated), kind="stable")
+    confusions = _confusions(wrong)
+    sides = (surest_first[is_broken[surest_first]], surest_first[~is_broken[surest_first]])
+    rows = np.concatenate([_commonest_in_turn(side, confusions, cases.mass.weights) for side in sides])
+    return rows[np.argsort(_turns(is_broken[rows].astype(np.int8)), kind="stable")]

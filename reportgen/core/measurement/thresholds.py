@@ -34,7 +34,7 @@ def thresholds(ranking: Ranking, cases: Cases, settings: Settings, costs: Costs 
     if table := Table.of(cases):
         rows.append(_row("current", cases.threshold, table.totals.only(cases.positive or 0), costs))
     if settings.threshold is not None and cases.threshold is None:
-        rows.append(_row("given", settings.threshold, _at_given_cut(ranking, settings.threshold), costs))
+        rows.append(_row("given", settings.threshold, at_given_cut(ranking, settings.threshold), costs))
     if cases.prediction is None:
         rows.append(_standing_in_for_answers(ranking, cases, costs))
     aims = _aims(settings, costs)
@@ -115,7 +115,7 @@ def _score_below(ranking: Ranking, score: float) -> float:
     return float(np.concatenate(lower).max(initial=-np.inf))
 
 
-def _at_given_cut(ranking: Ranking, cut: float) -> Totals:
+def at_given_cut(ranking: Ranking, cut: float) -> Totals:
     """A score that is a hair under the cut, from being stored in 32 bits, is flagged too."""
     below = _score_below(ranking, cut)
     return ranking.at(np.array([below if reaches(np.array(below), cut) else cut]))

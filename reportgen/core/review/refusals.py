@@ -19,6 +19,8 @@ NEEDS = {
 def refuse_what_cannot_apply(cases: Cases, settings: Settings, rules: list[Rule]) -> None:
     _refuse_costs_and_prevalence(cases, settings)
     _refuse_automation(cases, settings)
+    if settings.mistakes and cases.prediction is None:
+        raise InputError("--mistakes needs predictions. Set --threshold to make them from the scores.")
     if cases.positive is None:
         _refuse_questions_about_one_class(cases, settings, rules)
     if cases.positive_is_assumed:

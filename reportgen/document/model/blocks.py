@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from reportgen.charts.inputs import Mark
+from reportgen.document.model.controls import Slider, WholeTable
 from reportgen.document.model.matrices import Boxes, Grid
 from reportgen.document.model.summary import ConclusionBox, Findings, Masthead, Pictures, Recommendation, SignOff
 from reportgen.document.model.tables import Badge, Bar, Part, Table
@@ -123,7 +124,7 @@ class SmallPrint(Part, frozen=True):
 TextBlock = Heading | Paragraph | Prose | Bullets | Glossary | Provenance
 FigureBlock = Table | Boxes | Grid | Figure | SideBySide | Card
 PageOneBlock = Masthead | ConclusionBox | Recommendation | Pictures | Findings | SignOff
-Block = TextBlock | FigureBlock | PageOneBlock | KeptTogether | SmallPrint
+Block = TextBlock | FigureBlock | PageOneBlock | KeptTogether | SmallPrint | Slider | WholeTable
 TypeSize = Literal["large", "", "small"]
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from reportgen.document.model.text import EMPTY, Text
 
 Tone = Literal["better", "worse", "mixed", "unclear", "serious", "caution", "note"]
-ColumnKind = Literal["words", "number", "plot", "wide_plot"]
+ColumnKind = Literal["words", "long_words", "number", "plot", "wide_plot"]
 TableStyle = Literal["", "gates", "summary", "rows", "classes", "slices", "examples"]
 
 
@@ -70,7 +70,13 @@ class Fill(Part, frozen=True):
     is_of_mistakes: bool = False
 
 
-Cell = Words | Number | Explanation | Plot | Fill
+class Thumbnail(Part, frozen=True):
+    url: str
+    """A data: URL."""
+    description: Text
+
+
+Cell = Words | Number | Explanation | Plot | Fill | Thumbnail
 
 
 class Column(Struct, frozen=True):

@@ -3,7 +3,7 @@
 from reportgen.core.metrics.catalogue import metric_named
 from reportgen.core.result import Evaluation
 from reportgen.core.review import judgements
-from reportgen.document import limits, parts
+from reportgen.document import controls, limits, parts
 from reportgen.document.contents import class_table
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import KeptTogether, Paragraph, Section
@@ -28,7 +28,10 @@ def build(context: Context) -> Section:
         introduction = say("introduction")
     tokens = context.of_rows
     averages = _averages(tokens, tokens.phrases("sections/classes"))
-    blocks = (Paragraph(introduction), _class_table(context, say, shown), averages)
+    has_ranking = weakest and "roc_auc" in context.result.per_class[weakest[0]]
+    metric_ids = ("precision", "f1", "roc_auc") if has_ranking else ("precision", "f1")
+    whole = controls.whole_classes(context, weakest, ("recall", *metric_ids))
+    blocks = (Paragraph(introduction), _class_table(context, say, shown, metric_ids), *whole, averages)
     return Section("classes", say("title"), blocks)
 
 
@@ -38,10 +41,9 @@ def _count_cell(count: float) -> Number:
     return parts.count_cell(count)
 
 
-def _class_table(context: Context, say: Phrasebook, labels: list[str]) -> Table:
+def _class_table(context: Context, say: Phrasebook, labels: list[str], metric_ids: tuple[str, ...]) -> Table:
+    """`metric_ids` stand after the recall."""
     result = context.result
-    has_ranking = labels and "roc_auc" in result.per_class[labels[0]]
-    metric_ids = ("precision", "f1", "roc_auc") if has_ranking else ("precision", "f1")
 
     def row(label: str) -> Row:
         counts = result.counts[label]

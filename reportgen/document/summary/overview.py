@@ -8,7 +8,7 @@ from reportgen.document import limits
 from reportgen.document.context import Context
 from reportgen.document.model.summary import HeadlineFigure, Masthead, Recommendation, Summary, WordedFinding
 from reportgen.document.model.text import EMPTY, Text, joined
-from reportgen.document.sections import automation
+from reportgen.document.sections.scores import automation
 from reportgen.document.summary import findings, gates, outcome, pictures
 from reportgen.document.summary.conclusion import conclusion_box
 from reportgen.document.summary.tables.choice import most_useful_table

@@ -43,6 +43,9 @@ class Phrasebook:
             raise TemplateError(f"{self._path} has no {key} in {choices}")
         return as_text(self.entry(choices)[key])
 
-    def columns(self, *keys: str, kind: ColumnKind = "words") -> tuple[Column, ...]:
+    def column(self, key: str, kind: ColumnKind = "words") -> Column:
         """From the file's dictionary `headings`."""
-        return tuple(Column(self.pick("headings", key), kind) for key in keys)
+        return Column(self.pick("headings", key), kind)
+
+    def columns(self, *keys: str, kind: ColumnKind = "words") -> tuple[Column, ...]:
+        return tuple(self.column(key, kind) for key in keys)

@@ -4,10 +4,10 @@ import pyarrow as pa
 from msgspec import Struct
 from msgspec.structs import replace
 
-from reportgen.core.data.cases import Cases
+from reportgen.core.data.cases import Cases, Origins
 from reportgen.core.data.tally import Codes
 from reportgen.core.result import Clusters
-from reportgen.load.cells import LIST_MARK
+from reportgen.load.cells import LIST_MARK, with_lists_spelt_out
 from reportgen.load.meaning.groups import fold_groups, slice_groups
 from reportgen.load.meaning.labels.columns import Labels, read_labels
 from reportgen.load.meaning.labels.lists import items
@@ -42,13 +42,21 @@ def labels_in(rows: Rows, plan: ReadPlan) -> set[str]:
     return set(map(clean, texts)) - {""}
 
 
+def _origins(rows: Rows, plan: ReadPlan) -> Origins | None:
+    if rows.row_numbers is None:
+        return None
+    roles = plan.roles
+    shown = {name: with_lists_spelt_out(rows.cells[name]) for name in roles.shown}
+    return Origins(rows.row_numbers, shown, column_of(roles.id), rows.cells[roles.image] if roles.image else None)
+
+
 def _with_groups(cases: Cases, rows: Rows, plan: ReadPlan) -> Cases:
     roles = plan.roles
     return replace(
         cases,
         slices={name: slice_groups(rows, name, plan.bins, plan.orders.get(name, ())) for name in roles.slices},
         fold=fold_groups(rows, roles.fold.column) if roles.fold else None,
-        shown={name: rows.cells[name] for name in roles.shown},
+        origins=_origins(rows, plan),
     )
 
 

@@ -83,7 +83,8 @@ def _is_in_the_answers(name: str, answers: Source, truths: Source) -> bool:
 
 
 def _other_columns(answers: Source, truths: Source, request: Request) -> list[str]:
-    names = (request.weight, request.split, request.fold, request.cluster, *request.slices, *request.show)
+    names: tuple[str | None, ...] = (request.weight, request.split, request.fold, request.cluster, request.image)
+    names += (*request.slices, *request.show)
     return [
         truths.column(name, "neither have the predictions")
         for name in names

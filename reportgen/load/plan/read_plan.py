@@ -99,6 +99,7 @@ class Roles(Struct, frozen=True, kw_only=True):
     """For tagged tokens, the column that says where a sentence ends."""
     slices: Sequence[str] = ()
     shown: Sequence[str] = ()
+    image: str | None = None
     twins: Mapping[str, str] = field(default_factory=dict)
     """Repeated columns that begin alike, each with its original. The scan checks that they stay alike."""
     notes: Notes = NO_NOTES
@@ -199,6 +200,8 @@ class ReadPlan(Struct, frozen=True, kw_only=True):
     is_multi_label: bool
     is_tagged: bool
     """The labels are tags such as B-PER, so the order of the rows matters."""
+    numbers_rows: bool
+    """Each case keeps its row's place in the source."""
     held_out: str | None
     bins: int
     orders: Mapping[str, Sequence[str]]

@@ -39,7 +39,8 @@ class Request(Struct, frozen=True, kw_only=True):
     fold: str | None = None
     cluster: str | None = None
     show: Sequence[str] = ()
-    wants_examples: bool = False
+    image: str | None = None
+    lists_mistakes: bool = False
     baseline_prediction: str | None = None
     baseline_score: Sequence[str] = ()
     """With `baseline_prediction`, the last release's answers where they stand in this same source."""
@@ -56,7 +57,7 @@ class Request(Struct, frozen=True, kw_only=True):
     def named_columns(self) -> list[str]:
         """Those that are asked for as something other than the id."""
         answers = (self.truth, self.prediction, self.confidence, self.baseline_prediction)
-        others = (self.count, self.weight, self.split, self.fold, self.cluster)
+        others = (self.count, self.weight, self.split, self.fold, self.cluster, self.image)
         return [*filter(None, answers + others), *self.score, *self.baseline_score, *self.slices, *self.show]
 
 
@@ -103,7 +104,8 @@ def input_request(settings: Settings, gated_columns: Sequence[str] = ()) -> Requ
         fold=settings.fold,
         cluster=settings.cluster,
         show=settings.show,
-        wants_examples=bool(settings.show) if settings.examples is None else settings.examples > 0,
+        image=settings.image,
+        lists_mistakes=bool(settings.example_count or settings.mistakes),
         baseline_prediction=None if settings.baseline else settings.baseline_prediction,
         baseline_score=() if settings.baseline else settings.baseline_score,
         baseline_threshold=settings.baseline_threshold,

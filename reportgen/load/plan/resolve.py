@@ -23,6 +23,7 @@ def resolve(source: Source, request: Request) -> ReadPlan:
         shape=request.shape,
         is_multi_label=is_multi_label,
         is_tagged=False,
+        numbers_rows=request.lists_mistakes,
         held_out=request.held_out,
         bins=request.bins,
         orders=source.orders,

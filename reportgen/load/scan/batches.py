@@ -33,6 +33,12 @@ class Batch(Struct, frozen=True):
         row_numbers = np.asarray(self.row_numbers)[rows].tolist()
         return replace(self, columns=self.columns.take(rows), row_numbers=row_numbers, mass=self.mass.take(rows))
 
+    @property
+    def original_rows(self) -> Codes:
+        numbers = self.row_numbers
+        is_run = isinstance(numbers, range)  # numpy would go through one a number at a time.
+        return self.source.original_rows(np.arange(numbers[0], numbers[-1] + 1) if is_run else np.asarray(numbers))
+
     def complaint(self, column: str) -> Complain:
         def complain(row: int, fault: str) -> InputError:
             value = quoted(self.columns[column][row].as_py() or "")
@@ -148,9 +154,14 @@ def weighed_batches(
         yield replace(batch, mass=_mass(batch, count, weight)) if batch.mass.size else batch
 
 
-def whole_table(source: Source, columns: Sequence[str], progress: Progress | None = None) -> pa.Table:
-    batches = _filled_batches(source, columns, keep_blank=False, progress=progress)
-    blocks = [batch.columns for batch in batches if batch.mass.size]
-    if not blocks:
+def numbered_table(source: Source, columns: Sequence[str], progress: Progress | None) -> tuple[pa.Table, Codes]:
+    """With each row's place in the source."""
+    batches = [batch for batch in _filled_batches(source, columns, False, progress) if batch.mass.size]
+    if not batches:
         raise InputError(f"{source.name} has no rows.")
-    return pa.Table.from_batches(blocks)
+    row_numbers = np.concatenate([batch.original_rows for batch in batches])
+    return pa.Table.from_batches([batch.columns for batch in batches]), row_numbers
+
+
+def whole_table(source: Source, columns: Sequence[str]) -> pa.Table:
+    return numbered_table(source, columns, None)[0]

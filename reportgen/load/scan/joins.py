@@ -14,7 +14,7 @@ from reportgen.load.notes import note
 from reportgen.load.plan.join_keys import JoinKey
 from reportgen.load.plan.join_plan import JoinPlan
 from reportgen.load.plan.vocabulary import is_index
-from reportgen.load.scan.batches import Progress, whole_table
+from reportgen.load.scan.batches import Progress, numbered_table, whole_table
 from reportgen.load.scan.ids import id_keys, is_numbering, places_in
 from reportgen.load.sources.source import Source
 from reportgen.load.sources.tables import TableSource, sample_of
@@ -23,10 +23,9 @@ from reportgen.load.sources.tables import TableSource, sample_of
 @dataclass(frozen=True, kw_only=True)
 class _Joined(TableSource):
     answers: Source
-    answer_rows: Codes
 
     def locate(self, row: int) -> str:
-        return f"{self.answers.locate(int(self.answer_rows[row]))} or its match in the truth file"
+        return f"{self.answers.locate(int(self.original_rows(np.array(row))))} or its match in the truth file"
 
 
 class _Matches(NamedTuple):
@@ -126,7 +125,7 @@ def join(answers: Source, truths: Source, plan: JoinPlan, progress: Progress | N
     added = plan.truth_columns | {column: column for column in plan.other_columns}
     # By position, every column helps to tell a blank truth from an empty row.
     for_matching = [plan.key.in_truths] if plan.key else list(truths.sample)
-    answer_table = whole_table(answers, list(plan.answer_columns), progress)
+    answer_table, row_numbers = numbered_table(answers, list(plan.answer_columns), progress)
     truth_table = whole_table(truths, list(dict.fromkeys([*added, *for_matching])))
     matches = _match(answers, answer_table, truths, truth_table, plan)
     table = answer_table.take(matches.answer_rows).rename_columns(list(plan.answer_columns.values()))
@@ -142,5 +141,5 @@ def join(answers: Source, truths: Source, plan: JoinPlan, progress: Progress | N
         decimal_comma=answers.decimal_comma,
         table=table,
         answers=answers,
-        answer_rows=matches.answer_rows,
+        made_from=row_numbers[matches.answer_rows],
     )

@@ -24,6 +24,7 @@ class Rows(Struct, frozen=True):
     numbers: dict[str, Floats]
     cells: dict[str, pa.ChunkedArray]
     mass: Mass
+    row_numbers: Codes | None = None
 
     def take(self, rows: Codes) -> "Rows":
         return Rows(
@@ -31,6 +32,7 @@ class Rows(Struct, frozen=True):
             {name: column[rows] for name, column in self.numbers.items()},
             {name: column.take(rows) for name, column in self.cells.items()},
             self.mass.take(rows),
+            None if self.row_numbers is None else self.row_numbers[rows],
         )
 
 
@@ -69,6 +71,7 @@ class _RowBuilder:
         self._numbers = {name: bytearray() for name in wanted.numbers}
         self._cells: dict[str, list[pa.Array]] = {name: [] for name in wanted.cells}
         self._parts: list[Tally] = []
+        self._row_numbers: list[Codes] = []
 
     @property
     def is_empty(self) -> bool:
@@ -81,6 +84,8 @@ class _RowBuilder:
             self._numbers[name] += values.data.cast("B")
         for name, arrays in self._cells.items():
             arrays.append(cells.as_text(batch.columns[name]))
+        if self._wanted.numbers_rows:
+            self._row_numbers.append(batch.original_rows)
         if self._wanted.needs_single_rows:
             self._parts.append(Tally(keys, batch.mass))
         else:
@@ -111,7 +116,8 @@ class _RowBuilder:
         for name, length in self._wanted.numbers.items():
             values = np.frombuffer(self._numbers[name])
             numbers[name] = values.reshape(-1, length) if length else values
-        return Rows(texts, numbers, {name: pa.chunked_array(arrays) for name, arrays in self._cells.items()}, mass)
+        carried = {name: pa.chunked_array(arrays) for name, arrays in self._cells.items()}
+        return Rows(texts, numbers, carried, mass, np.concatenate(self._row_numbers) if self._row_numbers else None)
 
 
 def _without_weightless(batch: Batch) -> tuple[Batch, int]:

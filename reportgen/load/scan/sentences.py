@@ -15,7 +15,7 @@ from reportgen.load.plan.request import Request
 from reportgen.load.plan.roles.case_columns import id_columns, sentence_column
 from reportgen.load.plan.tags import are_tags, strays_among_tags
 from reportgen.load.plan.vocabulary import role_of
-from reportgen.load.scan.batches import whole_table
+from reportgen.load.scan.batches import numbered_table
 from reportgen.load.sources.source import Source
 from reportgen.load.sources.tables import TableSource
 
@@ -77,7 +77,7 @@ def as_tokens(source: Source, request: Request) -> Source | None:
             f"{quoted(tagged[0])} holds lists of tags. Entities need the tokens in order, and only tallies come back "
             "from this frame. Collect it, or save it as Parquet and pass the path."
         )
-    table = whole_table(source, list(source.sample))
+    table, row_numbers = numbered_table(source, list(source.sample), None)
     columns = {name: table[name].combine_chunks() for name in table.column_names}
     tags = {name: _lists_of_tags(columns[name]) for name in tagged}
     _refuse_other_lengths(source, tags)
@@ -98,4 +98,6 @@ def as_tokens(source: Source, request: Request) -> Source | None:
         name: for_each_token(name, own) for name, own in (columns | tags).items()
     }
     made = TableSource.of(source.name, pa.table(tokens))
-    return replace(made, inputs=source.inputs, notes=source.notes, left_out=source.left_out)
+    return replace(
+        made, inputs=source.inputs, notes=source.notes, left_out=source.left_out, made_from=row_numbers[sentences]
+    )

@@ -26,6 +26,7 @@ class Wanted(Struct, frozen=True, kw_only=True):
     count: str | None
     weight: str | None
     keep_order: bool
+    numbers_rows: bool
     keep_blank: bool
     witness: str | None = None
     """A column read only to tell a case whose labels are blank from an empty row."""
@@ -39,7 +40,7 @@ class Wanted(Struct, frozen=True, kw_only=True):
 
     @property
     def needs_single_rows(self) -> bool:
-        return bool(self.numbers or self.cells or self.keep_order)
+        return bool(self.numbers or self.cells or self.keep_order or self.numbers_rows)
 
 
 def _releases(roles: Roles) -> list[Answers]:
@@ -82,6 +83,7 @@ def wanted_by(plan: ReadPlan, source: Source, keep_order: bool) -> Wanted:
     units = columns_of(roles.cluster) + ([roles.sentence] if roles.sentence and makes_entities else [])
     if not source.has_rows:
         texts = dict.fromkeys(units) | texts
+    carried = [*columns_of(roles.id), *roles.shown, *filter(None, [roles.image]), *(units if source.has_rows else [])]
     # With a separator, two blank cells are a case with no labels, unless the rest of the row is blank too.
     has_other_columns = source.has_rows and not source.sample.keys() <= texts.keys()
     return Wanted(
@@ -89,11 +91,12 @@ def wanted_by(plan: ReadPlan, source: Source, keep_order: bool) -> Wanted:
         indicators=roles.indicators,
         missing=plan.labels.absent,
         numbers=numbers,
-        cells=list(dict.fromkeys([*columns_of(roles.id), *roles.shown, *(units if source.has_rows else [])])),
+        cells=list(dict.fromkeys(carried)),
         twins=roles.twins,
         count=column_of(roles.count),
         weight=column_of(roles.weight),
         keep_order=keep_order or makes_entities,
+        numbers_rows=plan.numbers_rows,
         keep_blank=bool(plan.labels.separator) and not has_other_columns,
     )
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import pyarrow as pa
 
-from reportgen.core.data.tally import Mass
+from reportgen.core.data.tally import Codes, Mass
 from reportgen.core.result import InputFile
 from reportgen.errors import InputError, did_you_mean, listed, quoted
 from reportgen.load.notes import NO_NOTES, Notes
@@ -89,6 +89,10 @@ class Source:
     def locate(self, row: int) -> str:
         """Where a user finds a row, for a message."""
         return f"row {row + 1:,}"
+
+    def original_rows(self, rows: Codes) -> Codes:
+        """The places of these rows in the user's own table of predictions."""
+        return rows
 
     def column(self, name: str, flag: str) -> str:
         """The column that a user means by `name`. Letter case matters only where it tells two apart."""

@@ -6,6 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from reportgen.core.data.tally import Codes
 from reportgen.load import cells, spark_vectors
 from reportgen.load.sources.pandas_metadata import as_pandas_prints
 from reportgen.load.sources.source import BATCH_CELLS, Source, sample_rows, unique_names
@@ -72,6 +73,8 @@ def orders_of(table: pa.Table) -> dict[str, list[str]]:
 @dataclass(frozen=True, kw_only=True)
 class TableSource(Source):
     table: pa.Table
+    made_from: Codes | None = None
+    """Where it was made from another table, the row there that each of its own stands for."""
 
     @staticmethod
     def of(name: str, table: pa.Table) -> "TableSource":
@@ -81,6 +84,9 @@ class TableSource(Source):
     def batches(self, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
         rows = max(1000, min(1 << 20, BATCH_CELLS // len(columns)))
         yield from self.table.select(columns).to_batches(rows)
+
+    def original_rows(self, rows: Codes) -> Codes:
+        return rows if self.made_from is None else self.made_from[rows]
 
     def grid(self) -> Iterator[list[str]]:
         if self.has_header:

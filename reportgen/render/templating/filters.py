@@ -1,10 +1,12 @@
 """The Jinja filters that layouts write text, colours and shapes with."""
 
 import base64
+import hashlib
 import re
 from collections.abc import Sequence
 from itertools import groupby
 
+import msgspec
 from markupsafe import Markup
 
 from reportgen.document.model.text import CONTROL, Text
@@ -64,6 +66,16 @@ def data_url(content: bytes, media_type: str) -> str:
     return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 
+def base64_sha256(script: str) -> str:
+    """By which a page allows its own script and no other."""
+    return base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+
+
+def compact_json(data: object) -> Markup:
+    """For a script element, which users' text must not be able to close."""
+    return Markup(msgspec.json.encode(data).decode().replace("<", "\\u003c"))
+
+
 def svg_url(svg: str) -> str:
     return data_url(svg.encode(), "image/svg+xml")
 
@@ -74,7 +86,9 @@ def stamped(shape: str, places: range, columns: int) -> str:
 
 
 FILTERS = {
+    "base64_sha256": base64_sha256,
     "block_quote": block_quote,
+    "compact_json": compact_json,
     "css_share": css_share,
     "legible": colours.legible,
     "markdown": markdown,

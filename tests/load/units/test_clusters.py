@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 import reportgen
-from tests.support import figures, refusal, values, write
+from tests.support import figures, of_text, refusal, values, write
 
 
 def images(seed=0, skill=2.0):
@@ -81,7 +81,8 @@ def test_the_names_of_clusters_are_never_kept(settings):
 
 def test_examples_are_not_told_apart_by_the_cluster():
     pairs = images().drop(columns="image_id").groupby("patient_id").head(2)
-    assert "--examples needs" in refusal(pairs.to_csv(index=False), examples=3)
+    examples = of_text(pairs.to_csv(index=False), examples=3).examples
+    assert [(bool(example.row), example.shown) for example in examples] == [(True, {})] * 3
 
 
 @pytest.mark.parametrize("cluster", [None, "patient_id"])

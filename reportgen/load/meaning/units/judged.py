@@ -52,11 +52,11 @@ def _in_clusters(release: Release, plan: ReadPlan, clusters: Clustered) -> Relea
 
 def _without_id(release: Release, case_id: Role) -> Release:
     """What names a cluster tells no cases apart, and is shown only to someone who called it the id."""
-    cases = release.cases
-    shown = {name: cells for name, cells in cases.shown.items() if name != case_id.column or case_id.is_told}
-    if cases.shown and not shown:
-        raise InputError("--examples needs something to tell the cases by. Add --id or --show with a column's name.")
-    return replace(release, cases=replace(cases, shown=shown), ids=None)
+    origins = release.cases.origins
+    if origins and not case_id.is_told:
+        shown = {name: cells for name, cells in origins.shown.items() if name != case_id.column}
+        origins = replace(origins, shown=shown, id_column=None)
+    return replace(release, cases=replace(release.cases, origins=origins), ids=None)
 
 
 def _notes_on_means(notes: Notes, cases: Cases) -> Notes:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from reportgen.errors import ColumnError, InputError
+from reportgen.errors import InputError
 from reportgen.load.notes import NO_NOTES, Notes, assumption, note
 from reportgen.load.plan.read_plan import Answers, Evidence, Role, Roles, ScoreColumns, column_of, columns_of
 from reportgen.load.plan.request import Request
@@ -76,12 +76,10 @@ def _inferred_id(source: Source, free: list[str], cluster: Role | None) -> Role 
 
 
 def _shown(source: Source, request: Request, case_id: Role | None) -> list[str]:
-    """The columns that tell example mistakes apart."""
-    if not request.wants_examples:
+    """The columns that stand beside a mistake."""
+    if not request.lists_mistakes:
         return []
     shown = columns_of(case_id) + [source.column(name, "--show") for name in request.show]
-    if not shown:
-        raise ColumnError("--examples needs something to tell the cases by. Add --id or --show with a column's name.")
     return list(dict.fromkeys(shown))
 
 
@@ -116,8 +114,7 @@ def assign_roles(source: Source, request: Request, later_labels: Collection[str]
     # Slicing by the split column does not make its training rows a test.
     may_be_split = [*free, *told.slices, *columns_of(told.fold)]
     split = infer_split(source, may_be_split) if request.split is None else told.split
-    shown = _shown(source, request, case_id)
-    _refuse_single_rows_of_engine(source, case_id, shown)
+    _refuse_single_rows_of_engine(source, case_id, request)
 
     answer_columns = {*columns_of(truth, prediction), *scores.labels}
     return Roles(
@@ -133,12 +130,13 @@ def assign_roles(source: Source, request: Request, later_labels: Collection[str]
         cluster=cluster,
         sentence=sentence,
         slices=told.slices,
-        shown=shown,
+        shown=_shown(source, request, case_id),
+        image=source.column(request.image, "--image") if request.image and request.lists_mistakes else None,
         twins={twin: original for twin, original in twins.items() if original in answer_columns},
         notes=_notes(truth, scores, told.weight, free),
     )
 
 
-def _refuse_single_rows_of_engine(source: Source, case_id: Role | None, shown: list[str]) -> None:
-    if not source.has_rows and (case_id or shown):
-        raise InputError("Ids and example mistakes need single rows, and only tallies come back from this frame.")
+def _refuse_single_rows_of_engine(source: Source, case_id: Role | None, request: Request) -> None:
+    if not source.has_rows and (case_id or request.lists_mistakes):
+        raise InputError("Ids and lists of mistakes need single rows, and only tallies come back from this frame.")

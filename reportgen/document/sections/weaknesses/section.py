@@ -1,16 +1,13 @@
 """Where it is weaker: groups, training beside held-out data, the spread over folds, and example mistakes."""
 
-from reportgen.core.result import Change, Example, Folds, Spread, Training
+from reportgen.core.result import Change, Folds, Spread, Training
 from reportgen.core.review import judgements
-from reportgen.document import limits, parts
-from reportgen.document.contents import has_too_many_examples
+from reportgen.document import parts
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Block, Heading, KeptTogether, Paragraph, Section
-from reportgen.document.model.tables import Cell, Column, Number, Row, RowName, Table, Words
-from reportgen.document.model.text import EMPTY, literal
-from reportgen.document.sections.groups import group_blocks
-from reportgen.document.words import numbers
-from reportgen.document.words.names import short
+from reportgen.document.model.tables import Row, RowName, Table
+from reportgen.document.sections.weaknesses.examples import example_blocks
+from reportgen.document.sections.weaknesses.groups import group_blocks
 from reportgen.document.words.phrasebook import Phrasebook
 
 
@@ -25,7 +22,7 @@ def build(context: Context) -> Section:
     if result.folds and result.folds.spread:
         blocks.append(_folds(context, say, result.folds))
     if result.examples:
-        blocks += _examples(context, say)
+        blocks += example_blocks(context)
     return Section("weaknesses", say("title"), tuple(blocks))
 
 
@@ -62,34 +59,3 @@ def _folds(context: Context, say: Phrasebook, folds: Folds) -> KeptTogether:
     return KeptTogether(
         (Heading(say("folds_title", folds=len(folds.groups))), Paragraph(say("folds_introduction")), table)
     )
-
-
-def _examples(context: Context, say: Phrasebook) -> list[Block]:
-    examples = context.result.examples
-    has_scores = any(example.confidence is not None for example in examples)
-    columns = [Column(short(name, limits.COLUMN_NAME)) for name in examples[0].shown]
-    columns += say.columns("truth", "answer")
-    if has_scores:
-        columns += say.columns("score", kind="number")
-    rows = tuple(_example_row(context, say, example, has_scores) for example in examples[: limits.EXAMPLES])
-    file = parts.attachment(context, "examples") if has_too_many_examples(context.result) else EMPTY
-    return [
-        Table(say("examples_title", has_scores=has_scores), tuple(columns), rows, "examples"),
-        Paragraph(say("examples_note", total=len(examples), file=file), "note"),
-    ]
-
-
-def _example_row(context: Context, say: Phrasebook, example: Example, has_scores: bool) -> Row:
-    def classes(labels: list[str], is_unanswered: bool = False) -> Words:
-        shown = [context.names.of_class(label) for label in labels[: limits.CLASSES_IN_AN_EXAMPLE]]
-        return Words(
-            say("example_classes", shown=shown, has_more=len(shown) < len(labels), is_unanswered=is_unanswered)
-        )
-
-    width = min(limits.EXAMPLE_ROW // max(len(example.shown), 1), limits.EXAMPLE_CELL)
-    cells: list[Cell] = [Words(short(cell, width)) for cell in example.shown.values()]
-    cells += [classes(example.truth), classes(example.prediction, example.unanswered)]
-    if has_scores:
-        score = example.confidence
-        cells.append(parts.NO_NUMBER if score is None else Number(literal(numbers.score(score))))
-    return Row(tuple(cells))

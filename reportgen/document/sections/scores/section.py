@@ -4,7 +4,7 @@ from reportgen.charts.inputs import SERIES
 from reportgen.core.metrics.catalogue import metric_named
 from reportgen.core.result import Costs, ScoreAnalysis, Threshold
 from reportgen.core.review import judgements, mistake_rates
-from reportgen.document import charts, parts
+from reportgen.document import charts, controls, parts
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import (
     Block,
@@ -18,7 +18,7 @@ from reportgen.document.model.blocks import (
 )
 from reportgen.document.model.tables import Column, Fill, Number, Row, RowName, Table, Words
 from reportgen.document.model.text import EMPTY, Text, joined
-from reportgen.document.sections import automation
+from reportgen.document.sections.scores import automation
 from reportgen.document.words import numbers
 from reportgen.document.words.phrasebook import Phrasebook
 
@@ -34,7 +34,7 @@ def build(context: Context) -> Section:
     if scores:
         blocks += _gain_and_calibration(context, say, scores)
     if scores and scores.thresholds:
-        blocks.append(_thresholds(context, say, scores.thresholds))
+        blocks += [_thresholds(context, say, scores.thresholds), *controls.slider(context, scores.stops)]
     if result.automation:
         blocks += automation.blocks(context, result.automation)
     if result.costs:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from reportgen.core.result import Evaluation, Group, Weakness
-from reportgen.document import limits, parts
+from reportgen.document import controls, limits, parts
 from reportgen.document.contents import has_too_many_groups
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Block, Bullets, Heading, KeptTogether, Paragraph
@@ -32,6 +32,7 @@ def group_blocks(context: Context) -> list[Block]:
         Paragraph(say("introduction", is_by_mistake=is_by_mistake)),
         _table(context),
         Paragraph(say("note", is_by_mistake=is_by_mistake, file=file), "note"),
+        *controls.whole_groups(context, (*RATES, *MISTAKES) if is_by_mistake else context.result.headline),
         *_weak_groups(context),
         *_segments(context),
     ]
