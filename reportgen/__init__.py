@@ -1,8 +1,8 @@
 """Turn a classifier's saved predictions into an evaluation report that explains itself."""
 
-from reportgen.api import evaluate, open_result
+from reportgen.api import compare, evaluate, open_result
 from reportgen.errors import InputError, ReportgenError
 from reportgen.report import Report
 from reportgen.version import __version__
 
-__all__ = ["InputError", "Report", "ReportgenError", "__version__", "evaluate", "open_result"]
+__all__ = ["InputError", "Report", "ReportgenError", "__version__", "compare", "evaluate", "open_result"]

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from reportgen import pipeline, saving, workers
 from reportgen.batch.jobs import default_outputs
 from reportgen.command import arguments, progress, streams
-from reportgen.configuration import gather
+from reportgen.configuration import for_comparing, gather
 from reportgen.errors import BAD_INPUT, FAILED, WRITTEN, InputError, explained
 from reportgen.report import Report
 from reportgen.settings import Settings, for_rendering
@@ -47,18 +47,26 @@ def _save_and_tell(report: Report, settings: Settings, can_reword: bool = False)
     return report.status
 
 
-def _report(config: str | None, **flags: Any) -> int:
-    values = gather(flags, config)
-    if "input" not in values:
-        raise InputError("Name the predictions file: reportgen report INPUT.")
-    values["output"] = values.get("output") or default_outputs(values["input"])
+def _make(values: dict[str, Any], config: str | None, assess: Callable[..., pipeline.Assessment]) -> int:
+    values["output"] = values.get("output") or default_outputs(values)
     settings = Settings(**values)
     protected = Protected.of([settings], [config])
     saving.refuse_bad_outputs(settings, protected)
     drawer = _start_drawer(settings)
-    with progress.while_reading(Path(values["input"]).name) as on_progress:
-        assessment = pipeline.assess(settings, progress=on_progress)
+    with progress.while_reading(Path(settings.input or settings.inputs[0]).name) as on_progress:
+        assessment = assess(settings, progress=on_progress)
     return _save_and_tell(Report(assessment, settings, drawer, protected), settings, can_reword=True)
+
+
+def _report(config: str | None, **flags: Any) -> int:
+    values = gather(flags, config)
+    if "input" not in values and not values.get("inputs"):
+        raise InputError("Name the predictions file: reportgen report INPUT.")
+    return _make(values, config, pipeline.assess)
+
+
+def _compare(config: str | None, input: list[str], **flags: Any) -> int:
+    return _make(for_comparing(gather(flags, config), input or None), config, pipeline.assess_models)
 
 
 def _render(config: str | None, input: str, **flags: Any) -> int:
@@ -94,7 +102,13 @@ def _batch(input: str, force: bool, wait: float | None, **flags: Any) -> int:
     return status
 
 
-COMMANDS: dict[str, Callable[..., int]] = {"report": _report, "render": _render, "init": _init, "batch": _batch}
+COMMANDS: dict[str, Callable[..., int]] = {
+    "report": _report,
+    "compare": _compare,
+    "render": _render,
+    "init": _init,
+    "batch": _batch,
+}
 
 
 def main(words: Sequence[str]) -> int:

@@ -7,7 +7,7 @@ import numbers
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -136,3 +136,13 @@ def from_file(path: Path) -> dict[str, Any]:
 def gather(given: Mapping[str, Any], config: StrPath | None = None) -> dict[str, Any]:
     """The values in the file, overridden by those given."""
     return (from_file(Path(config)) if config else {}) | checked(given)
+
+
+def for_comparing(values: Mapping[str, Any], paths: Sequence[str] | None) -> dict[str, Any]:
+    """With `paths` as the inputs or, if that is None, whichever files the values name."""
+    rest = {name: value for name, value in values.items() if name not in ("input", "inputs")}
+    if paths is not None:
+        return rest | {"inputs": tuple(paths)}
+    if not (values.get("inputs") or values.get("input")):
+        raise InputError("There is nothing to compare. Give a file for each model, or one that holds them all.")
+    return rest | {"inputs": values.get("inputs") or (values["input"],)}

@@ -2,7 +2,8 @@
 
 import difflib
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 WRITTEN, FAILED, BAD_INPUT, GATE_NOT_MET = 0, 1, 2, 3
 JOINING_WORDS = {"and", "or", "with", "if", "to", "for"}
@@ -59,6 +60,15 @@ def did_you_mean(text: str, choices: Iterable[str]) -> str:
     folded = {choice.casefold(): choice for choice in choices}
     close = difflib.get_close_matches(text.casefold(), folded, n=1)
     return f" Did you mean {quoted(folded[close[0]])}?" if close else ""
+
+
+@contextmanager
+def naming_the_model(name: str) -> Iterator[None]:
+    """Around the work on one of several."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"For the model {quoted(name)}: {error}") from None
 
 
 def explained(error: Exception) -> tuple[int, str]:

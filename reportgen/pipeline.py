@@ -1,7 +1,7 @@
 """From settings to a result: load, then evaluate. Each stage is imported only when it is needed."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,10 +15,12 @@ from reportgen.errors import InputError
 from reportgen.load.sources.handles import read_whole
 from reportgen.settings import Settings
 from reportgen.storage.history import History, read_history
+from reportgen.storage.protection import numbered_inputs
 from reportgen.storage.stored import read_result
 
 if TYPE_CHECKING:
     from reportgen.core.measurement.wrong_cases import WrongCases
+    from reportgen.load.models.entrants import Given
 
 Progress = Callable[[float], None]
 """Is told the share of the input that has been read."""
@@ -29,7 +31,7 @@ class Assessment(Struct, frozen=True):
 
     result: Evaluation
     checksums: dict[str, str | None]
-    """By role: input, truth, baseline, names and logo."""
+    """By role: each input, truth, baseline, names and logo."""
     history: History | None = None
     mistakes: "WrongCases | None" = None
     """Where the settings ask for a file of them. They are no part of the result, which gets passed around."""
@@ -62,9 +64,37 @@ def assess(settings: Settings, data: Any = None, progress: Progress | None = Non
     about = presentation.about(settings, names)
     result = evaluate_study(study, settings, rules, about, style, history.past if history else Past())
 
-    checksums = {file.role: file.sha256 for file in result.reading.inputs}
-    checksums |= {role: hashlib.sha256(content).hexdigest() for role, content in side_files.items()}
-    return Assessment(result, checksums, history, wrong_cases(study) if settings.mistakes else None)
+    return Assessment(
+        result, _checksums(result, side_files), history, wrong_cases(study) if settings.mistakes else None
+    )
+
+
+def assess_models(settings: Settings, given: "Sequence[Given]" = (), progress: Progress | None = None) -> Assessment:
+    """Compares the models in `given`, or else in the files that the settings name."""
+    from reportgen.core.data.entities import with_types
+    from reportgen.core.models.contest import evaluate_rivals
+    from reportgen.core.review.rules import rules_of
+    from reportgen.load.meaning.names import display_names
+    from reportgen.load.models.entrants import Given
+    from reportgen.load.models.rivals import load_rivals
+
+    rules = rules_of(settings)
+    side_files = _side_files(settings)
+    style = presentation.restyled(Style(), settings, side_files.get("logo"))
+    gated_columns = [rule.column for rule in rules if rule.column]
+    rivals = load_rivals(given or list(map(Given, settings.inputs)), settings, progress, gated_columns)
+
+    classes = list(dict.fromkeys(name for study in rivals.studies.values() for name in with_types(study.cases)))
+    about = presentation.about(settings, display_names(settings.names, side_files.get("names", b""), classes))
+    result = evaluate_rivals(rivals, settings, rules, about, style)
+    return Assessment(result, _checksums(result, side_files))
+
+
+def _checksums(result: Evaluation, side_files: dict[str, bytes]) -> dict[str, str | None]:
+    files = result.reading.inputs
+    checksums = numbered_inputs([file.sha256 for file in files if file.role == "input"])
+    checksums |= {file.role: file.sha256 for file in files if file.role != "input"}
+    return checksums | {role: hashlib.sha256(content).hexdigest() for role, content in side_files.items()}
 
 
 def reopen(path: Path, settings: Settings) -> Assessment:

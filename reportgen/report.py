@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from reportgen import saving
 from reportgen.configuration import StrPath
-from reportgen.core.result import Comparison, Evaluation, Finding, Gate, Metrics, Slices
+from reportgen.core.result import Comparison, Evaluation, Finding, Gate, Metrics, Model, Slices
 from reportgen.errors import GATE_NOT_MET, WRITTEN
 from reportgen.keywords import naming_keywords
 from reportgen.pipeline import Assessment
@@ -52,6 +52,11 @@ class Report:
     @property
     def comparison(self) -> Comparison | None:
         return self.result.comparison
+
+    @property
+    def models(self) -> dict[str, Model]:
+        """After `compare`, from the best down. The other properties are then those of the model to choose."""
+        return self.result.models
 
     @property
     def gates(self) -> list[Gate]:

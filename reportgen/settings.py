@@ -41,13 +41,17 @@ NONE = "none"
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
     input: Annotated[str | None, PATH, NO_FLAG, Help("FILE", "the predictions; - is standard input")] = None
+    inputs: Annotated[
+        tuple[str, ...], PATH, NO_FLAG, Help("FILE", "the predictions of several models, to compare")
+    ] = ()
     output: Annotated[tuple[str, ...], PATH, RENDERING, Help("PATH", "a file to write: .pdf, .html, .json or .md")] = ()
 
     truth: Annotated[str | None, Help("COL", "the column of true labels")] = None
-    prediction: Annotated[str | None, Help("COL", "the column of predicted labels, or none")] = None
+    prediction: Annotated[tuple[str, ...], Help("COL", "a model's column of predicted labels, or none")] = ()
     score: Annotated[tuple[str, ...], Help("COL", "a score column, a pattern such as 'prob_*', or none")] = ()
     confidence: Annotated[str | None, Help("COL", "the column of confidence in the predicted class")] = None
     id: Annotated[tuple[str, ...], Help("COL", "a column that identifies a case, alone or with others, or none")] = ()
+    by: Annotated[str | None, Help("COL", "for compare, the column that says which model a row is from")] = None
     count: Annotated[str | None, Help("COL", "how many cases each row stands for, or none")] = None
     weight: Annotated[str | None, Help("COL", "sampling weights")] = None
     split: Annotated[str | None, Help("COL", "the column that tells training rows from held-out ones, or none")] = None

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from PIL import Image
 from scipy.special import expit
 from sklearn import datasets
 from sklearn.ensemble import HistGradientBoostingClassifier
@@ -47,7 +48,13 @@ def digits():
     data = datasets.load_digits()
     train, test, known, truth = train_test_split(data.data / 16, data.target, test_size=0.6, random_state=0)
     scores = LogisticRegression(C=0.3, max_iter=1000).fit(train, known).predict_proba(test)
-    save("digits.csv", {"label": truth, "predicted": scores.argmax(1)} | {f"prob_{d}": scores[:, d] for d in range(10)})
+    files = [f"digits/{number}.png" for number in range(len(truth))]
+    columns = {"label": truth, "predicted": scores.argmax(1)} | {f"prob_{d}": scores[:, d] for d in range(10)}
+    save("digits.csv", columns | {"file": files})
+    (HERE / "digits").mkdir(exist_ok=True)
+    for row in np.flatnonzero(scores.argmax(1) != truth):
+        picture = Image.fromarray((255 * (1 - test[row].reshape(8, 8))).astype(np.uint8))
+        picture.resize((64, 64), Image.Resampling.NEAREST).save(HERE / files[row], optimize=True)
 
 
 def loans():
@@ -180,6 +187,37 @@ def retinopathy():
     save("retinopathy.csv", {"true_grade": truth, "predicted_grade": said})
 
 
+def readers():
+    """A network and three people. All find the same images hard, and the network also those from a portable machine."""
+    random, size = np.random.default_rng(9), 1400
+    is_broken, is_portable = random.random(size) < 0.3, random.random(size) < 0.2
+    seen = 3.4 * (is_broken - 0.5) + 0.7 * random.normal(size=size)
+    scores = expit(1.6 * (seen + np.where(is_portable, 1.6, 0.35) * random.normal(size=size))).round(3)
+    columns = {
+        "machine": np.where(is_portable, "portable", "fixed"),
+        "truth": np.where(is_broken, "fracture", "intact"),
+    }
+    columns |= {"network_pred": np.where(scores >= 0.5, "fracture", "intact"), "network_prob": scores}
+    for name, noise, caution in (("radiologist", 0.7, 0.3), ("resident", 1.1, -0.2), ("student", 1.6, 0)):
+        is_flagged = seen + noise * random.normal(size=size) >= caution
+        columns[f"{name}_pred"] = np.where(is_flagged, "fracture", "intact")
+    save("readers.csv", columns)
+
+
+def prompts():
+    """Four prompts answer the same tickets, one under another."""
+    random, size = np.random.default_rng(10), 900
+    names = np.array(["billing", "delivery", "login", "refund", "other"])
+    truth, ease = random.choice(5, size, p=[0.3, 0.25, 0.15, 0.2, 0.1]), random.normal(size=size)
+    tables = []
+    for prompt, skill in (("short", 0.75), ("with rules", 1.1), ("with examples", 1.6), ("step by step", 1.5)):
+        is_right = ease + 0.6 * random.normal(size=size) + skill > 0
+        said = np.where(is_right, truth, (truth + random.choice([1, 1, 2, 3, 4], size)) % 5)
+        columns = {"ticket_id": range(size), "prompt": prompt, "truth": names[truth], "prediction": names[said]}
+        tables.append(pd.DataFrame(columns))
+    save("prompts.csv", pd.concat(tables))
+
+
 LANGUAGES = (
     "English,Español,Français,Deutsch,Português,Italiano,Polski,Türkçe,Tiếng Việt,Ελληνικά,Русский,Українська,العربية,"
     "עברית,हिन्दी,ไทย,中文,日本語,한국어,Norwegian as it is written in the west of the country (Nynorsk)"
@@ -194,5 +232,7 @@ if __name__ == "__main__":
     scans()
     news()
     retinopathy()
+    readers()
+    prompts()
     many_classes("languages.csv", LANGUAGES.split(","), 150)
     many_classes("products.csv", [f"P{number}" for number in range(1000)], 50)

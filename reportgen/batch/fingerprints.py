@@ -76,7 +76,7 @@ class Survey:
         inputs = {}
         for role, path in input_paths(settings).items():
             inputs[role], modified = self._input(path)
-            if role in ("input", "truth"):
+            if role.startswith(("input", "truth")):
                 refuse_stale(path, modified, settings.max_age)
         written = {self._folder / name: checksum for name, checksum in before.files.items()}
         past = self._history(Path(settings.history)) if settings.history else None

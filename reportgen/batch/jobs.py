@@ -11,12 +11,13 @@ from msgspec.structs import replace
 
 from reportgen.configuration import checked, from_file
 from reportgen.errors import InputError, did_you_mean, quoted
-from reportgen.load.sources.handles import is_stream
+from reportgen.load.sources.handles import is_stream, stem
 from reportgen.settings import Settings
 from reportgen.storage.protection import Protected, input_paths
 
 INDEX_FILES = ("index.html", "junit.xml", "summary.json")
 WRITTEN_SETTINGS = ("output", "charts", "tables", "mistakes")
+COMPARISON = "comparison"
 KEYS = ("output", "defaults", "report")
 
 
@@ -52,13 +53,13 @@ def _not_a_file(path: object) -> str:
     return f"{path} is a pipe or a device, which a batch could wait on for ever. Save it as a file."
 
 
-def stem(path: str) -> str:
-    name = Path(path).absolute().name
-    return "stdin" if path == "-" else Path(name[:-3] if name.lower().endswith(".gz") else name).stem
-
-
-def default_outputs(path: str) -> tuple[str, ...]:
-    return tuple(f"{stem(path)}-report.{suffix}" for suffix in ("pdf", "html", "json"))
+def default_outputs(values: dict[str, Any]) -> tuple[str, ...]:
+    inputs = values.get("inputs")
+    if not inputs:
+        name = f"{stem(values['input'])}-report"
+    else:
+        name = f"{stem(inputs[0])}-{COMPARISON}" if len(inputs) == 1 else COMPARISON
+    return tuple(f"{name}.{suffix}" for suffix in ("pdf", "html", "json"))
 
 
 def _config_of(entry: dict[str, Any], home: Path) -> Path | None:
@@ -72,13 +73,25 @@ def _matches(pattern: str, home: Path) -> list[str] | None:
     return sorted(glob.glob(pattern, root_dir=home, recursive=True))  # noqa: PTH207
 
 
-def _job_for(path: str, values: dict[str, Any], home: Path, folder: Path, pattern: Path | None) -> Job:
+def _job_for(inputs: dict[str, Any], values: dict[str, Any], home: Path, folder: Path, pattern: Path | None) -> Job:
     """Inputs are found from the batch file's folder, and outputs go under its output folder."""
-    read = {key: _with_stem(value, stem(path)) for key, value in values.items()} | {"input": path}
+    first, *more = inputs.get("inputs") or [inputs["input"]]
+    read = {key: _with_stem(value, COMPARISON if more else stem(first)) for key, value in values.items()} | inputs
     written: dict[str, Any] = {key: read.pop(key) for key in WRITTEN_SETTINGS if key in read}
-    written["output"] = written.get("output") or default_outputs(path)
+    written["output"] = written.get("output") or default_outputs(inputs)
     name = os.path.splitext(written["output"][0])[0]  # noqa: PTH122
     return Job(name, Settings(**checked(read, home) | checked(written, folder)), pattern=pattern)
+
+
+def _comparison_job(values: dict[str, Any], home: Path, folder: Path) -> Job:
+    """All that its patterns match go into the one report."""
+    paths: list[str] = []
+    for pattern in map(os.path.expanduser, values["inputs"]):
+        matches = _matches(pattern, home)
+        if matches == []:
+            return Job(pattern, None, f"No file matches {pattern}.")
+        paths += matches or [pattern]
+    return _job_for({"inputs": tuple(dict.fromkeys(paths)), "input": None}, values, home, folder, None)
 
 
 def _jobs_of(entry: dict[str, Any], defaults: dict[str, Any], home: Path, folder: Path, where: str) -> list[Job]:
@@ -87,15 +100,17 @@ def _jobs_of(entry: dict[str, Any], defaults: dict[str, Any], home: Path, folder
         return [Job(str(entry["config"]), None, _not_a_file(config))]
     values = checked(defaults, None, where) | (from_file(config) if config else {})
     values |= checked({key: value for key, value in entry.items() if key != "config"}, None, where)
-    if values.get("input", "-") == "-":
+    if "-" in (values.get("inputs") or [values.get("input", "-")]):
         raise InputError(f"{where}It needs an input: a path or a pattern.")
+    if values.get("inputs"):
+        return [_comparison_job(values, home, folder)]
     pattern = os.path.expanduser(values["input"])  # noqa: PTH111
     matches = _matches(pattern, home)
     if matches is None:
-        return [_job_for(pattern, values, home, folder, None)]
+        return [_job_for({"input": pattern}, values, home, folder, None)]
     if not matches:
         return [Job(values["input"], None, f"No file matches {values['input']}.", home / pattern)]
-    return [_job_for(path, values, home, folder, home / pattern) for path in matches]
+    return [_job_for({"input": path}, values, home, folder, home / pattern) for path in matches]
 
 
 def _with_stem(value: Any, name: str) -> Any:
@@ -117,13 +132,14 @@ def _refuse_clashes(jobs: list[Job], folder: Path) -> None:
     writers = {(folder / name).resolve(): "the index" for name in INDEX_FILES}
     inputs = {Path(path).resolve() for settings in reports for path in input_paths(settings).values()}
     for settings in reports:
+        subject = settings.input or ", ".join(settings.inputs)
         for path in _places_written(settings):
             if path in writers:
                 raise InputError(
-                    f"The report on {settings.input} and {writers[path]} would both write {path}. "
+                    f"The report on {subject} and {writers[path]} would both write {path}. "
                     "Give each its own output; {stem} stands for the input's name."
                 )
-            writers[path] = f"the report on {settings.input}"
+            writers[path] = f"the report on {subject}"
     if clashes := sorted(inputs & writers.keys()):
         raise InputError(f"{clashes[0]} is an input, and {writers[clashes[0]]} would overwrite it.")
 

@@ -51,7 +51,7 @@ def _made(job: Job, folder: Path, protected: Protected) -> Outcome:
     stamps, templates = template_stamps(settings.templates), template_checksums(settings.templates)
     _forget_loaded(settings.templates)
     with _logged() as warnings:
-        assessment = pipeline.assess(settings)
+        assessment = pipeline.assess_models(settings) if settings.inputs else pipeline.assess(settings)
         report = Report(assessment, settings, protected=protected)
         digest = report.documents.digest()
         files = report.write([Path(path) for path in settings.output])

@@ -76,7 +76,7 @@ def _unmatched(state: State, batch: Batch) -> dict[str, Match]:
     """A pattern that has left the batch file was removed on purpose, and its reports are not asked after."""
     patterns = {_from_folder(job.pattern, batch) for job in batch.jobs if job.pattern}
     names = {job.name for job in batch.jobs}
-    inputs = {_from_folder(settings.input or "", batch) for settings in batch.reports}
+    inputs = {_from_folder(settings.input, batch) for settings in batch.reports if settings.input}
     return {
         name: match
         for name, match in state.matches.items()

@@ -94,6 +94,8 @@ class Curves(Struct, frozen=True):
     old: Line | None = None
     window: float = 1.0
     """The side of the square that is shown, from the corner of a perfect model."""
+    points: list[tuple[float, float, str]] = []
+    """Several models' answers, each with its number."""
 
 
 class Distribution(Struct, frozen=True):

@@ -39,6 +39,10 @@ def curves(chart: Curves, accent: str) -> Figure:
         _curve(axes, chart.old, look("old", accent), chart.is_of_precision)
     for line, mark in zip(chart.lines, SERIES, strict=False):
         _curve(axes, line, look("model" if chart.is_one_question else mark, accent), chart.is_of_precision)
+    ring: dict[str, Any] = look("ring", accent) | {"markersize": 9}
+    for across, up, number in reversed(chart.points):
+        axes.plot([across], [up], clip_on=False, zorder=3, **ring)
+        axes.text(across, up, number, color=INK, fontsize=6, ha="center", va="center_baseline", zorder=3)
     _guessing(axes, chart, accent)
     near_best = (1 - chart.window, 1.0)
     percent_x(axes, chart.x_name, *(near_best if chart.is_of_precision else (0.0, chart.window)))

@@ -57,8 +57,8 @@ def _add_command(commands: Any, name: str, argument: str, about: str) -> argpars
         name, help=about, description=about, usage=usage, allow_abbrev=False
     )
     command.register("action", None, _Once)
-    # A report's input may be named in its settings file instead.
-    command.add_argument("input", metavar=argument, nargs="?" if name == "report" else None)
+    # These two may find their inputs in a settings file instead.
+    command.add_argument("input", metavar=argument, nargs={"report": "?", "compare": "*"}.get(name))
     return command
 
 
@@ -73,6 +73,9 @@ def _parser() -> argparse.ArgumentParser:
 
     about_report = "evaluate predictions; writes STEM-report.pdf, .html and .json unless -o is given"
     _add_settings(_add_command(commands, "report", "INPUT", about_report), DECLARED.values())
+
+    about_compare = "rank several models: a file for each, or one file that holds them all"
+    _add_settings(_add_command(commands, "compare", "INPUT...", about_compare), DECLARED.values())
 
     render = _add_command(commands, "render", "RESULT", "write a report again from its .json or .pdf")
     _add_settings(render, (setting for setting in DECLARED.values() if setting.is_for_rendering))
@@ -108,11 +111,16 @@ def _refuse_unknown(unknown: list[str], known: Iterable[str]) -> None:
             flags = [f"--{name.replace('_', '-')}" for name in known]
             raise InputError(f"There is no option {flag}.{did_you_mean(flag, flags)}")
     if unknown:
-        raise InputError(f"One input is expected, and {unknown[0]} is another.")
+        raise InputError(
+            f"One input is expected, and {unknown[0]} is another. For several models, run reportgen compare."
+        )
 
 
 def parse(words: Sequence[str]) -> dict[str, Any]:
     """The name of the command under "command", and each of its arguments under its own."""
     namespace, unknown = _parser().parse_known_args(_with_values_attached(words))
+    if namespace.command == "compare":  # argparse takes only the first run of inputs, and flags may part them.
+        namespace.input += [word for word in unknown if not word.startswith("--")]
+        unknown = [word for word in unknown if word.startswith("--")]
     _refuse_unknown(unknown, vars(namespace))
     return vars(namespace)

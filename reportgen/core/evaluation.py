@@ -45,7 +45,7 @@ from reportgen.core.review.findings.evidence import FindingEvidence
 from reportgen.core.review.gates.evidence import GateEvidence
 from reportgen.core.review.gates.verdict import gate_of, verdict_of
 from reportgen.core.review.headline import headline_of, mistake_kinds, usual_metric_of_answers, usual_primary
-from reportgen.core.review.question import Question
+from reportgen.core.review.question import Question, question_of
 from reportgen.core.review.refusals import refuse_unmeasured, refuse_what_cannot_apply
 from reportgen.core.review.rules import Rule, chosen_headline, chosen_primary
 from reportgen.core.review.trend import Past, ThisRelease, releases_up_to
@@ -162,18 +162,8 @@ def _whole_test(study: Study, settings: Settings) -> _WholeTest:
     figures = _allowing_for_skipped_blanks(measurement.figures, study.reading)
     refuse_unmeasured([chosen_primary(settings), *chosen_headline(settings)], figures)
     costs = costs_of(measurement.table, settings) if measurement.table else None
-    question = Question(
-        positive=cases.name_of(cases.positive),
-        background=cases.name_of(cases.background),
-        beta=settings.beta,
-        prevalence=settings.prevalence,
-        has_declared_classes=bool(settings.classes),
-        reading=study.reading,
-        grades=cases.grades,
-        min_confidence=settings.min_confidence,
-    )
     scores = score_analysis(cases, measurement.of_scores, settings, costs)
-    return _WholeTest(cases, question, metrics, figures, measurement.table, costs, scores)
+    return _WholeTest(cases, question_of(study, settings), metrics, figures, measurement.table, costs, scores)
 
 
 def _allowing_for_skipped_blanks(figures: Measured, reading: Reading) -> Measured:

@@ -514,6 +514,35 @@ class Style(Frozen, frozen=True):
     audience: Audience = "plain"
 
 
+class Reversal(Frozen, frozen=True):
+    """A class, or with a `column` a group, in which another model is clearly ahead of the best."""
+
+    model: str
+    column: str | None
+    value: str
+    metric: str
+    change: Change
+    """The best model's figure minus this one's."""
+
+
+class Contest(Frozen, frozen=True):
+    """What is known of several models together."""
+
+    choice: str
+    """The best that meets every gate, or else the best. The rest of the result is about this one."""
+    paired: bool
+    clear_under: float
+    """The p-value under which a model is clearly behind the best."""
+    class_metric: str
+    reversals: list[Reversal]
+    curves: dict[str, dict[str, Curve]]
+    """By class, and then for each model that has scores."""
+    all_wrong: int | None = None
+    all_right: int | None = None
+    replaced: str | None = None
+    """The metric that would have ranked them, could it have been tested."""
+
+
 class Evaluation(Frozen, frozen=True, kw_only=True):
     format: int
     task: TaskName
@@ -565,6 +594,9 @@ class Evaluation(Frozen, frozen=True, kw_only=True):
     folds: Folds | None = None
     trend: list[Release] = []
     examples: list[Example] = []
+    models: "dict[str, Model]" = {}
+    """Where several are compared, from the best down."""
+    contest: Contest | None = None
 
     def measured(self) -> Measured:
         of_types = {
@@ -573,3 +605,14 @@ class Evaluation(Frozen, frozen=True, kw_only=True):
         }
         per_class = self.per_class | of_types if of_types else self.per_class
         return Measured(self.cases, self.metrics, per_class, self.counts, self.overall, self.entities)
+
+
+class Model(Evaluation, frozen=True, kw_only=True):
+    rank: int
+    """Equal figures share one."""
+    tied_with_best: bool
+    """It is the best, or not shown to be behind it."""
+    behind: Change | None
+    """The best model's figure minus its own. None for the best."""
+    doubt: Doubt | None = None
+    """Why it is tied although that difference is clear."""

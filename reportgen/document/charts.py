@@ -1,5 +1,7 @@
 """Which charts a report has, and all that each is drawn from."""
 
+from collections.abc import Sequence
+
 from reportgen.charts import inputs
 from reportgen.charts.inputs import BareChart
 from reportgen.core.metrics.catalogue import metric_named
@@ -20,8 +22,7 @@ CURVES = {
 BEST_CORNERS = {"roc": (0.0, 1.0), "precision_recall": (1.0, 1.0)}
 
 
-def charts_of(context: Context) -> dict[str, BareChart]:
-    """By name, for the sections that the report has."""
+def of_one_model(context: Context) -> dict[str, BareChart]:
     by_section = {"matrix": _of_many_classes, "scores": _of_scores, "comparison": _of_releases}
     if context.is_for_experts:  # For others, the cards show the same.
         by_section["metrics"] = skill
@@ -142,7 +143,7 @@ def _lines(result: Evaluation, scores: ScoreAnalysis, across: str, up: str) -> l
     return lines
 
 
-def _window(lines: list[inputs.Line], best: tuple[float, float]) -> float:
+def window(lines: list[inputs.Line], best: tuple[float, float], more: Sequence[tuple[float, float]] = ()) -> float:
     """The smallest square in the best corner that shows each curve's bend and working point, with room around them."""
 
     def distance(across: float | None, up: float | None) -> float:
@@ -150,7 +151,8 @@ def _window(lines: list[inputs.Line], best: tuple[float, float]) -> float:
 
     bends = [2 * min(map(distance, line.across, line.up)) for line in lines]
     points = [distance(*line.working_point) for line in lines if line.working_point]
-    return next((window for window in limits.CHART_WINDOWS if window >= max(bends + points)), 1.0)
+    points += [distance(*point) for point in more]
+    return next((side for side in limits.CHART_WINDOWS if side >= max(bends + points)), 1.0)
 
 
 def curves(context: Context, scores: ScoreAnalysis, name: str) -> inputs.Curves:
@@ -167,7 +169,7 @@ def curves(context: Context, scores: ScoreAnalysis, name: str) -> inputs.Curves:
         x_name=axis_name(context, across),
         y_name=axis_name(context, up),
         old=old,
-        window=_window([*lines, old] if old else lines, best) if best else 1.0,
+        window=window([*lines, old] if old else lines, best) if best else 1.0,
     )
 
 

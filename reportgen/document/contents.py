@@ -8,7 +8,7 @@ from reportgen.document import limits
 def section_names(result: Evaluation) -> list[str]:
     """In order, those after page one that the input supports and the settings allow."""
     has_score_charts = result.scores and (result.scores.curves or result.scores.calibration)
-    is_supported = {
+    is_supported: dict[str, object] = {
         "matrix": result.overall,
         "metrics": True,
         "classes": result.overall and len(result.classes) > 1 and not task_of(result).is_yes_or_no,
@@ -18,6 +18,15 @@ def section_names(result: Evaluation) -> list[str]:
         "about": result.about.texts.keys() - {"recommendation"},
         "appendix": True,
     }
+    if result.contest:
+        is_supported = {
+            "comparison": True,
+            "classes": len(result.classes) > 1 and not task_of(result).is_yes_or_no,
+            "scores": result.contest.curves,
+            "weaknesses": result.slices,
+            "about": is_supported["about"],
+            "appendix": True,
+        }
     allowed = result.style.sections or is_supported
     return [name for name in is_supported if is_supported[name] and name in allowed]
 

@@ -29,6 +29,9 @@ class Context(Struct, frozen=True):
         judged = as_judged(result)
         return cls(judged, Wording(judged, environment, of_entities=True), _of_tokens=of_rows)
 
+    def about(self, other: Evaluation) -> "Context":
+        return replace(Context.of(other, self.wording.environment), on_paper=self.on_paper)
+
     @property
     def of_rows(self) -> "Context":
         """With the result as it is stored. That differs for tagged tokens, where this one is about entities."""

@@ -7,6 +7,7 @@ from reportgen.document.context import Context
 from reportgen.document.model.blocks import Block, Document
 from reportgen.document.model.matrices import Boxes, Grid
 from reportgen.document.numbering import figures_in
+from reportgen.document.report import charts_of
 from reportgen.document.sections.metrics import skill_figure
 
 BOX_SHADE = 2
@@ -14,7 +15,7 @@ BOX_SHADE = 2
 
 def exported_charts(context: Context, document: Document) -> dict[str, inputs.Chart]:
     blocks: list[Block] = [block for section in document.sections for block in section.blocks]
-    bare = charts.charts_of(context)
+    bare = charts_of(context)
     if "metrics" in section_names(context.result):
         blocks += skill_figure(context)
         bare |= charts.skill(context)

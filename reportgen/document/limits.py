@@ -91,6 +91,10 @@ WEAK_GROUPS = 5
 MOVERS = 8
 EXAMPLES = 12
 
+# Several models
+MODELS_ON_PAGE_ONE = 10
+MODELS_ABREAST = 6
+
 # A batch's index
 FINDINGS_IN_INDEX = 2
 

@@ -92,6 +92,18 @@ def _examples(result: Evaluation) -> Iterator[Record]:
         yield record | shown
 
 
+def _ranking(result: Evaluation) -> Iterator[Record]:
+    for name, model in result.models.items():
+        record: Record = {"model": name, "rank": model.rank, "tied_with_best": model.tied_with_best}
+        yield record | {"p": model.behind and model.behind.p, "verdict": model.verdict} | _side_by_side(model.metrics)
+
+
+def records_of(result: Evaluation, table: str) -> list[Record]:
+    """For several models, each one's own rows under its name."""
+    of_each = [{"model": name, **row} for name, model in result.models.items() for row in TABLES[table](model)]
+    return of_each or list(TABLES[table](result))
+
+
 TABLES: dict[str, Callable[[Evaluation], Iterable[Record]]] = {
     "metrics": lambda result: _by_metric(result.metrics),
     "classes": _classes,
@@ -111,4 +123,5 @@ TABLES: dict[str, Callable[[Evaluation], Iterable[Record]]] = {
     "training": lambda result: _by_metric(result.training.gaps if result.training else {}),
     "trend": _trend,
     "examples": _examples,
+    "ranking": _ranking,
 }

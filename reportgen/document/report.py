@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from reportgen.document import limits
+from reportgen.charts.inputs import BareChart
+from reportgen.document import charts, limits
 from reportgen.document.contents import section_names
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Document, Paragraph, Section
@@ -23,6 +24,7 @@ from reportgen.document.sections import (
 )
 from reportgen.document.sections.scores import section as scores
 from reportgen.document.sections.weaknesses import section as weaknesses
+from reportgen.document.summary import overview
 from reportgen.document.words.names import short
 
 BUILDERS: dict[str, Callable[[Context], Section]] = {
@@ -37,6 +39,32 @@ BUILDERS: dict[str, Callable[[Context], Section]] = {
 }
 
 
+def _builder(context: Context, name: str) -> Callable[[Context], Section]:
+    if not context.result.models:
+        return BUILDERS[name]
+    from reportgen.document.models import by_part, curves, overall
+
+    of_models = {"comparison": overall.build, "classes": by_part.classes, "weaknesses": by_part.groups}
+    return (BUILDERS | of_models | {"scores": curves.build})[name]
+
+
+def summary_of(context: Context) -> Summary:
+    if not context.result.models:
+        return overview.summarise(context)
+    from reportgen.document.models.summary import summarise
+
+    return summarise(context)
+
+
+def charts_of(context: Context) -> dict[str, BareChart]:
+    """By name, for the sections that the report has."""
+    if not context.result.models:
+        return charts.of_one_model(context)
+    from reportgen.document.models import curves
+
+    return curves.charts_of(context) if "scores" in section_names(context.result) else {}
+
+
 def whole_document(context: Context, summary: Summary, room: limits.Room) -> Document:
     sections = tuple(_section(context, summary, name) for name in section_names(context.result))
     return _document(context, summary, room, continued.build(context, summary, room), sections)
@@ -44,7 +72,7 @@ def whole_document(context: Context, summary: Summary, room: limits.Room) -> Doc
 
 def _section(context: Context, summary: Summary, name: str) -> Section:
     """It opens with any finding that page one leaves to it."""
-    section = BUILDERS[name](context)
+    section = _builder(context, name)(context)
     findings = tuple(replace(finding, link=None) for finding in summary.lesser_findings if finding.section == name)
     # A tutorial's paragraphs have no words for experts.
     blocks = tuple(block for block in section.blocks if not isinstance(block, Paragraph) or block.text)

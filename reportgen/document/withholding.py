@@ -4,13 +4,15 @@ Pages and attachments are both made from what is left, so a PDF renders again fr
 Figures for the whole test and for each class stay, as the next release is compared with them.
 """
 
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from reportgen.core.result import Evaluation
 from reportgen.core.review.conclusion import named_weaknesses
 from reportgen.errors import InputError
+
+Result = TypeVar("Result", bound=Evaluation)
 
 
 def without_hidden_sections(result: Evaluation) -> Evaluation:
@@ -37,11 +39,17 @@ def _facts(result: Evaluation, finding_id: str) -> dict[str, Any]:
     return next((finding.facts for finding in result.findings if finding.id == finding_id), {})
 
 
-def _without_weaknesses(result: Evaluation) -> Evaluation:
+def _without_weaknesses(result: Result) -> Result:
     """Keeps the weak groups or segment that page one names."""
     named = [weakness for peers in named_weaknesses(result) for weakness in peers]
+    contest = result.contest
+    if contest:
+        first, others = contest.reversals[:1], contest.reversals[1:]
+        contest = replace(contest, reversals=first + [reversal for reversal in others if reversal.column is None])
     return replace(
         result,
+        models={name: _without_weaknesses(model) for name, model in result.models.items()},
+        contest=contest,
         examples=[],
         slices={column: {} for column in result.slices},
         folds=None,

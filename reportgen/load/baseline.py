@@ -19,6 +19,8 @@ from reportgen.load.sources.source import Source
 from reportgen.load.truth_file import with_truth
 from reportgen.settings import Settings
 
+THE_BASELINE = "The baseline"
+
 
 class LastRelease(Struct, frozen=True):
     """The baseline, and what it adds to the account of the reading."""
@@ -56,6 +58,8 @@ def _refuse_other_unit(new: Clusters | None, old: Clusters | None) -> None:
 
 
 def from_result(result: Evaluation, file: InputFile, main: Loaded) -> LastRelease:
+    if result.models:
+        raise InputError("The baseline is a comparison of several models. Give one model's result or predictions.")
     if main.plan.shape.positive_from is not None and set(main.release.cases.classes).isdisjoint(result.classes):
         raise InputError(
             "The baseline was not made with this --positive-from. Make it so, or give its predictions instead."
@@ -91,7 +95,8 @@ def _with_cluster_of(truths: Source, request: Request, cluster: str | None) -> R
     return replace(request, cluster=cluster) if is_there else request
 
 
-def _read_file(source: Source, files: OpenFiles, main: Loaded, settings: Settings) -> Loaded:
+def with_a_truth(source: Source, files: OpenFiles, main: Loaded, settings: Settings) -> tuple[Source, Request]:
+    """Another model's table, with any truth that it lacks, and what is asked of it."""
     request = baseline_request(source, files.request, main.as_read, settings)
     if files.truths:
         request = _with_cluster_of(files.truths, request, files.request.cluster)
@@ -99,6 +104,11 @@ def _read_file(source: Source, files: OpenFiles, main: Loaded, settings: Setting
     elif main.plan.roles.id and _has_answers_alone(source, request):
         request = _with_cluster_of(files.source, request, files.request.cluster)
         source, request = with_truth(source, files.source, replace(request, truth=files.request.truth))
+    return source, request
+
+
+def _read_file(source: Source, files: OpenFiles, main: Loaded, settings: Settings) -> Loaded:
+    source, request = with_a_truth(source, files, main, settings)
     try:
         return read(source, request, keep_order=True)
     except InputError as error:
@@ -118,50 +128,60 @@ def _refuse_truth_that_may_be_answers(new: Loaded, old: Loaded) -> None:
         )
 
 
-def _refuse_contradicted_position(source: Source, files: OpenFiles) -> None:
+def _refuse_contradicted_position(source: Source, files: OpenFiles, main: Loaded) -> None:
     """Truths that agree row for row prove little where both files are sorted by them."""
-    shared = describing_columns(files.source, source, files.request)
+    # Beside a truth file, a column of answers may be named after nothing but its label.
+    answers = {*main.columns.get("prediction", ()), *main.columns.get("score", ()), *main.release.cases.classes}
+    shared = [key for key in describing_columns(files.source, source, files.request) if key.in_answers not in answers]
     refuse_other_order(files.source, source, starting_differently(files.source, source, shared), files.request)
 
 
-def _refuse_other_entities(baseline: Baseline, new: Cases, old: Cases) -> None:
+def _refuse_other_entities(baseline: Baseline, new: Cases, old: Cases, called: str) -> None:
     """The same tokens with the same tags make other entities in another order, or without their sentences."""
     is_same_test = baseline.pair and baseline.pair.new.mass.size == new.mass.size == old.mass.size
     if not is_same_test or new.spans is None:
         return
     if old.spans is None or not np.array_equal(np.bincount(new.spans.true), np.bincount(old.spans.true)):
         raise InputError(
-            "The baseline has the same tokens, but they make other true entities. "
+            f"{called} has the same tokens, but they make other true entities. "
             "Give both files the same order of rows and the same column of sentences."
         )
 
 
+def matched(source: Source, files: OpenFiles, main: Loaded, old: Loaded, called: str = THE_BASELINE) -> Baseline:
+    """`old` was read from `source`, and messages say `called` for it."""
+    _refuse_other_question(main.release.cases, old.release.cases, called)
+    name = source.inputs[0].name or ""
+    if main.is_counts or old.is_counts:
+        baseline = Baseline(name, "counts", old.release.cases)
+    else:
+        baseline = pairing.across_files(name, main.release, old.release)
+    _refuse_other_entities(baseline, main.release.cases, old.release.cases, called)
+    if baseline.basis == "position" and files.request.id is None:
+        _refuse_contradicted_position(source, files, main)
+    return baseline
+
+
 def from_file(source: Source, files: OpenFiles, main: Loaded, settings: Settings) -> LastRelease:
     old = _read_file(source, files, main, settings)
-    _refuse_other_question(main.release.cases, old.release.cases)
+    baseline = matched(source, files, main, old)
     file = source.inputs[0]
-    if main.is_counts or old.is_counts:
-        baseline = Baseline(file.name or "", "counts", old.release.cases)
-    else:
-        baseline = pairing.across_files(file.name or "", main.release, old.release)
-    _refuse_other_entities(baseline, main.release.cases, old.release.cases)
-    if baseline.basis == "position" and files.request.id is None:
-        _refuse_contradicted_position(source, files)
     if baseline.basis == "other_truth":
         _refuse_truth_that_may_be_answers(main, old)
     baseline = replace(baseline, blank=_without_prediction(old.release), same_input=_is_the_input(file, main))
     return LastRelease(baseline, (file,), old.release.notes.as_baseline)
 
 
-def _refuse_other_question(cases: Cases, old: Cases | Evaluation) -> None:
+def _refuse_other_question(cases: Cases, old: Cases | Evaluation, called: str = THE_BASELINE) -> None:
     old_task = old.task if isinstance(old, Cases) else task_of(old)
     if cases.task.has_label_sets != old_task.has_label_sets:
         raise InputError(
-            "The baseline cannot be compared: in one of the two, cases have several labels, and in the other one."
+            f"{called} cannot be compared: in one of the two, cases have several labels, and in the other one."
         )
     if set(cases.classes).isdisjoint(old.classes):
         raise InputError(
-            f"The baseline's classes ({listed(old.classes, 6)}) are none of this release's. Match them with --rename."
+            f"{called} has other classes ({listed(old.classes, 6)}) than the rest ({listed(cases.classes, 6)}). "
+            "Match them with --rename."
         )
 
 

@@ -4,6 +4,7 @@ from reportgen.errors import InputError, quoted
 
 CLASSES = 50_000
 GRADES = 200
+MODELS = 50
 LABEL_LENGTH = 1_000
 LINE_LENGTH = 8_000_000
 SLICE_VALUES = 1_000

@@ -1,6 +1,6 @@
 """Everything that the settings name, read into one Study."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
@@ -31,7 +31,7 @@ from reportgen.settings import Settings
 Stored = tuple[Evaluation, InputFile]
 
 
-def _with_inferred_id(request: Request, source: Source, truths: Source | None, old: Source | None) -> Request:
+def with_inferred_id(request: Request, source: Source, truths: Source | None, old: Source | None) -> Request:
     """An id that only the rows of both files can show."""
     other = truths or old
     if request.id is not None or other is None or not source.has_rows:
@@ -52,13 +52,13 @@ def _opened(data: Any, settings: Settings, request: Request, baseline_path: str 
         old = None
         if baseline_path:
             old = stack.enter_context(opened_file(baseline_path, "baseline", baseline_options(settings)))
-        request = _with_inferred_id(request, source, truths, old)
+        request = with_inferred_id(request, source, truths, old)
         if old and has_key(old, request):
             old = with_key(old, request)
         yield OpenFiles(with_key(source, request), truths and with_key(truths, request), old, request)
 
 
-def _read_main(files: OpenFiles, keep_order: bool, progress: Progress | None) -> Loaded:
+def read_main(files: OpenFiles, keep_order: bool, progress: Progress | None) -> Loaded:
     if files.truths is None:
         return read(files.source, files.request, keep_order, progress)
     joined, request = with_truth(files.source, files.truths, files.request, progress)
@@ -80,9 +80,9 @@ def _can_be_cut(release: Cases | Evaluation) -> bool:
     return isinstance(release, Cases) and bool(release.scores or release.sets) and not release.task.picks_one_of_many
 
 
-def _refuse_idle_thresholds(cases: Cases, last: LastRelease | None, settings: Settings) -> None:
+def refuse_idle_thresholds(releases: Iterable[Cases], last: LastRelease | None, settings: Settings) -> None:
     needs = "needs two classes and a score for the positive one. Name that column with"
-    if settings.threshold is not None and not _can_be_cut(cases):
+    if settings.threshold is not None and not any(map(_can_be_cut, releases)):
         raise InputError(f"--threshold {needs} --score.")
     if settings.baseline_threshold is not None and not (last and _can_be_cut(last.baseline.old)):
         raise InputError(f"--baseline-threshold {needs} --baseline-score.")
@@ -103,7 +103,7 @@ def _truth_name(main: Loaded) -> str | None:
     return columns[0] if len(columns) == 1 and vocabulary.says_what_it_holds(columns[0]) else None
 
 
-def _reading(main: Loaded, last: LastRelease | None, settings: Settings) -> Reading:
+def reading_of(main: Loaded, last: LastRelease | None, settings: Settings) -> Reading:
     release = main.release
     inputs = list(main.source.inputs)
     notes = list(release.notes.as_release)
@@ -131,12 +131,16 @@ def load_study(
     gated_columns: Sequence[str] = (),
 ) -> Study:
     """`stored` is the baseline, where that is an earlier result. Columns that gates name are slices too."""
+    if settings.inputs or settings.by or len(settings.prediction) > 1:
+        raise InputError(
+            "Several inputs, --by and a repeated --prediction are for several models. Run reportgen compare."
+        )
     baseline_path = None if stored else settings.baseline
     with _opened(data, settings, input_request(settings, gated_columns), baseline_path) as files:
-        main = _read_main(files, keep_order=files.baseline is not None, progress=progress)
+        main = read_main(files, keep_order=files.baseline is not None, progress=progress)
         last = _last_release(files, main, settings, stored)
     cases = with_thumbnails(main.release.cases, settings.input)
-    _refuse_idle_thresholds(cases, last, settings)
-    reading = _reading(main, last, settings)
+    refuse_idle_thresholds([cases], last, settings)
+    reading = reading_of(main, last, settings)
     pa.default_memory_pool().release_unused()
     return Study(cases, reading, last.baseline if last else None, main.training, main.release.clusters)

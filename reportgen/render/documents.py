@@ -9,15 +9,14 @@ from msgspec.structs import replace
 from reportgen.charts.inputs import Chart
 from reportgen.core.result import Evaluation
 from reportgen.document import limits
-from reportgen.document.charts import charts_of
 from reportgen.document.contents import attached_tables
 from reportgen.document.context import Context
 from reportgen.document.exports import exported_charts
 from reportgen.document.model.blocks import Document
 from reportgen.document.model.summary import Summary
-from reportgen.document.report import page_one_alone, whole_document
+from reportgen.document.report import charts_of, page_one_alone, summary_of, whole_document
 from reportgen.document.summary.digest import digest
-from reportgen.document.summary.overview import hint, suggestion, summarise
+from reportgen.document.summary.overview import hint, suggestion
 from reportgen.document.withholding import without_hidden_sections
 from reportgen.render import html, json, markdown, pdf, tables, terminal
 from reportgen.render.templating import overrides
@@ -58,7 +57,7 @@ class Documents:
 
     @cached_property
     def _summary(self) -> Summary:
-        return summarise(self._context)
+        return summary_of(self._context)
 
     @cached_property
     def _attached(self) -> dict[str, bytes]:

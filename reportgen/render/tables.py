@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from reportgen.core.result import Evaluation
-from reportgen.document.records import TABLES, Record
+from reportgen.document.records import TABLES, Record, records_of
 
 ENCODING = "utf-8-sig"
 """Without the mark, Excel takes UTF-8 for its local encoding."""
@@ -39,5 +39,5 @@ def _as_csv(records: list[Record]) -> bytes:
 
 def csv_files(result: Evaluation, names: Iterable[str] = TABLES) -> dict[str, bytes]:
     """Those of these tables that have any rows."""
-    tables = {name: list(TABLES[name](result)) for name in names}
+    tables = {name: records_of(result, name) for name in names}
     return {f"{name}.csv": _as_csv(records) for name, records in tables.items() if records}

@@ -67,7 +67,7 @@ def read_history(folder: Path) -> History:
             continue
         if stored:
             result, file = stored
-            results.append(result)
+            results += [] if result.models else [result]  # A comparison of several models is no release.
             checksums[path.name] = file.sha256
         elif not _is_someone_elses(path):
             unreadable.append(path.name)

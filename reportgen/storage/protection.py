@@ -4,6 +4,7 @@ import contextlib
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -12,11 +13,17 @@ from reportgen.load.sources.folders import is_part_name, parts_in
 from reportgen.settings import Settings
 from reportgen.storage import history
 
+Item = TypeVar("Item")
+
+
+def numbered_inputs(items: Sequence[Item]) -> dict[str, Item]:
+    return {f"input {number}": item for number, item in enumerate(items, 1)}
+
 
 def input_paths(settings: Settings) -> dict[str, str]:
     """By role."""
     paths = {
-        "input": settings.input,
+        **numbered_inputs(settings.inputs or [settings.input]),
         "truth": settings.truth_file,
         "baseline": settings.baseline,
         "names": settings.names,

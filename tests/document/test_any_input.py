@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import reportgen
-from reportgen.document.charts import charts_of
 from reportgen.document.model.summary import Picture
 from reportgen.document.model.text import Text
+from reportgen.document.report import charts_of
 from tests.document.inputs import context_of
 from tests.document.test_model import document_of, inside
 

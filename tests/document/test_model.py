@@ -6,11 +6,10 @@ import pytest
 
 import reportgen
 from reportgen.document import limits
-from reportgen.document.charts import charts_of
 from reportgen.document.contents import attached_tables
 from reportgen.document.model.blocks import Block, Figure
 from reportgen.document.model.text import Run
-from reportgen.document.report import whole_document
+from reportgen.document.report import charts_of, whole_document
 from reportgen.document.summary.overview import summarise
 from reportgen.render.templating.environment import TEMPLATES, environment
 from tests.document.inputs import CLASSES, context_of, predictions

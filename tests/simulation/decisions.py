@@ -4,10 +4,11 @@ import datetime
 
 import numpy as np
 
-from reportgen.core.data.cases import Baseline, Coded, Pair, Scores, Study
+from reportgen.core.data.cases import Baseline, Coded, Pair, Rivals, Scores, Study
 from reportgen.core.data.tally import Mass
 from reportgen.core.evaluation import evaluate_study
-from reportgen.core.result import About, Reading
+from reportgen.core.models.contest import evaluate_rivals
+from reportgen.core.result import About, Reading, Style
 from reportgen.core.review.weaknesses import weaknesses
 from reportgen.core.uncertainty.choice import uncertainty_of
 from reportgen.settings import Settings
@@ -82,6 +83,23 @@ BY_CHANCE = {
     "`miscalibrated`, 50 cases": (miscalibrated_by_chance(50), 1),
     "`miscalibrated`, 200,000 cases": (miscalibrated_by_chance(200_000), 4),
 }
+
+
+def equal_models(count, size, classes, runs):
+    """How often one is called the clear best, and how often the first, as good as any, is called behind."""
+    random = np.random.default_rng(4)
+    wrongly = []
+    for _ in range(runs):
+        truth, difficulty = random.integers(classes, size=size), random.beta(0.5, 2.5, size)
+        every = (coded(classes, truth, answers(random, truth, classes, difficulty), Mass(size)) for _ in range(count))
+        studies = {str(place): Study(cases, Reading([], size, {}, [])) for place, cases in enumerate(every)}
+        about = About(datetime.date(2027, 1, 1), "case")
+        models = evaluate_rivals(Rivals(studies, "id", []), Settings(), [], about, Style()).models
+        wrongly.append((sum(model.tied_with_best for model in models.values()) == 1, not models["0"].tied_with_best))
+    return np.mean(wrongly, axis=0)
+
+
+EQUAL_MODELS = [(2, 300, 2), (2, 5000, 2), (3, 2000, 2), (5, 2000, 4), (10, 2000, 2), (20, 2000, 2)]
 
 
 def rate(once, runs):

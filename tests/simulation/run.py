@@ -84,6 +84,16 @@ def report_cluster_alarms(results):
     return failures
 
 
+def report_equal_models(results):
+    """Prints the table, and returns the failures."""
+    failures = []
+    print("\n| Equal models | One called the clear best | A given one among the tied |\n| --- | ---: | ---: |")
+    for (count, size, classes), (best, behind) in zip(decisions.EQUAL_MODELS, results, strict=True):
+        print(f"| {count}, on {size:,} cases of {classes} classes | {best:.1%} | {1 - behind:.1%} |")
+        failures += [f"{count} equal models"] if max(best, behind) > 0.05 else []
+    return failures
+
+
 def main():
     with Pool() as pool:
         results = pool.map(of_scenario, range(len(SCENARIOS)), 1)
@@ -91,6 +101,7 @@ def main():
         chances = pool.map(by_chance, decisions.BY_CHANCE, 1)
         in_clusters = pool.map(cluster_coverage, clusters.DESIGNS, 1)
         alarms = pool.map(cluster_alarms, clusters.ALARM_DESIGNS, 1)
+        equals = pool.starmap(decisions.equal_models, [(*own, RUNS) for own in decisions.EQUAL_MODELS], 1)
     rows, failures = {}, []
     for scenario, records in zip(SCENARIOS, results, strict=True):
         for metric, one in records.items():
@@ -115,7 +126,7 @@ def main():
         print(f"| {name} | {share:.1%} | {runs:,} |")
         failures += [name] if share > 0.05 else []
     print(f"\nPlanted segment found: {decisions.rate(decisions.planted_segment_found, RUNS):.1%}")
-    failures += report_cluster_coverage(in_clusters) + report_cluster_alarms(alarms)
+    failures += report_equal_models(equals) + report_cluster_coverage(in_clusters) + report_cluster_alarms(alarms)
     sys.exit("\n".join(failures) or None)
 
 

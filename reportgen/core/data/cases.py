@@ -10,7 +10,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from reportgen.core.data.tally import Bools, Codes, Floats, Mass, Rows, narrow, recode, tally
-from reportgen.core.result import Clusters, Evaluation, Reading
+from reportgen.core.result import Clusters, Evaluation, InputFile, Reading
 from reportgen.core.tasks.task import Task
 
 NO_ANSWER = -1
@@ -285,8 +285,8 @@ class Baseline(Struct, frozen=True):
     """Its cases without a prediction, whether counted as wrong or left out."""
     same_input: bool = False
     """It comes from a file with the checksum of this release's."""
-    paired_rows: Codes | None = None
-    """The places of the pair's cases among this release's."""
+    paired_rows: tuple[Codes, Codes] | None = None
+    """The places of the pair's cases among this release's, and among its own."""
 
 
 class Study(Struct, frozen=True):
@@ -297,3 +297,15 @@ class Study(Struct, frozen=True):
     baseline: Baseline | None = None
     training: Cases | None = None
     clusters: Clusters | None = None
+
+
+class Rivals(Struct, frozen=True):
+    """Several models on one test. Unless `basis` is "counts", their cases are the same, row for row."""
+
+    studies: dict[str, Study]
+    basis: str
+    inputs: list[InputFile]
+
+    @property
+    def are_paired(self) -> bool:
+        return self.basis != "counts"

@@ -65,12 +65,12 @@ def _confusions(wrong: WrongCases) -> Codes:
     cells, cell_of_row = np.unique(cases.truth.astype(np.int64) * room + wrong.answers + 1, return_inverse=True)
     if not cases.sets:
         return cell_of_row
-    numbers: dict[tuple[frozenset[str], ...], int] = {}
     kinds = []
     for truth, answer in zip(*np.divmod(cells, room), strict=True):
         true, given = frozenset(cases.names(truth)), frozenset(cases.names(answer - 1))
-        kinds.append(numbers.setdefault((true - given, given - true), len(numbers)))
-    return np.array(kinds)[cell_of_row]
+        unknown = [cases.classes[label] for label in cases.unknown.sets[truth]] if cases.unknown else []
+        kinds.append(repr((sorted(true - given), sorted(given.difference(true, unknown)))))
+    return np.unique(kinds, return_inverse=True)[1][cell_of_row]
 
 
 def _turns(queues: Codes) -> Codes:

@@ -36,10 +36,10 @@ def wrong_cases(study: Study) -> WrongCases | None:
 
 def _old_answers(study: Study, rows: Codes) -> OldAnswers | None:
     baseline = study.baseline
-    if not baseline or not baseline.pair or baseline.pair.old.prediction is None:
+    if not baseline or not baseline.pair or not baseline.paired_rows or baseline.pair.old.prediction is None:
         return None
     old = baseline.pair.old.bare()
     place_in_pair = np.full(study.cases.mass.size, -1)
-    place_in_pair[baseline.paired_rows] = np.arange(old.mass.size)
+    place_in_pair[baseline.paired_rows[0]] = np.arange(old.mass.size)
     places = place_in_pair[rows]
     return OldAnswers(old.take(places), places >= 0, (places >= 0) & ~wrong_rows(old)[places])

@@ -4,7 +4,6 @@ A model that withholds its answer, by a blank or a stray one, spares the true cl
 precision and F1. So a met gate or a clear change stands only if it also holds with a wrong class in each such place.
 """
 
-import msgspec
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
@@ -56,14 +55,18 @@ def if_forced(cases: Cases, sides: Sides | None, primary: str, rules: list[Rule]
     return Forced(figures, slices, comparison, withheld)
 
 
-def confirmed(comparison: Comparison, primary: str, forced: Forced | None) -> Comparison:
-    """With an outcome of better or worse only if the forced test agrees."""
-    if comparison.outcome not in ("better", "worse") or not forced or not forced.comparison:
-        return comparison
+def is_confirmed(outcome: str, primary: str, forced: Forced | None) -> bool:
+    """An outcome of better or worse is, only if the forced test agrees."""
+    if outcome not in ("better", "worse") or not forced or not forced.comparison:
+        return True
     change = forced.comparison.metrics.get(primary)
-    if change is None or change.outcome == comparison.outcome:
+    return change is None or change.outcome == outcome
+
+
+def confirmed(comparison: Comparison, primary: str, forced: Forced | None) -> Comparison:
+    if is_confirmed(comparison.outcome, primary, forced):
         return comparison
-    return msgspec.structs.replace(comparison, outcome="unclear", doubt=Doubt("withheld"))
+    return replace(comparison, outcome="unclear", doubt=Doubt("withheld"))
 
 
 def _open_to_flattery(sides: Sides | None, primary: str, rules: list[Rule]) -> dict[str, Metric]:

@@ -114,6 +114,8 @@ class Summary(Struct, frozen=True, kw_only=True):
     recommendation: Recommendation | None
     setting: Text
     """What a reader must know to read the pictures."""
+    ranking: Table | None = None
+    """Of several models."""
     pictures: Pictures | None
     remarks: tuple[Text, ...]
     """What the pictures do not show, and the conclusion has not said."""

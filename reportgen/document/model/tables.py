@@ -8,7 +8,7 @@ from reportgen.document.model.text import EMPTY, Text
 
 Tone = Literal["better", "worse", "mixed", "unclear", "serious", "caution", "note"]
 ColumnKind = Literal["words", "long_words", "number", "plot", "wide_plot"]
-TableStyle = Literal["", "gates", "summary", "rows", "classes", "slices", "examples"]
+TableStyle = Literal["", "gates", "summary", "rows", "classes", "slices", "examples", "ranking", "gaps", "abreast"]
 
 
 class Part(Struct, frozen=True):

@@ -72,6 +72,8 @@ def _other_methods(context: Context, say: Phrasebook) -> list[Text]:
         methods.append(say("weight_method"))
     if result.comparison:
         methods.append(say("change_methods", comparison=result.comparison, has_scores=bool(result.scores)))
+    if result.contest:
+        methods.append(say("ranking_method", paired=result.contest.paired, total=len(result.models)))
     if result.slices and result.overall:
         methods.append(say("group_method"))
     return methods
@@ -87,7 +89,7 @@ def _glossary(context: Context, say: Phrasebook) -> Glossary:
         "likely_range": True,
         "no_skill": True,
         "threshold": scores and scores.curves,
-        "points": result.comparison or result.training or "ece" in result.metrics,
+        "points": result.comparison or result.models or result.training or "ece" in result.metrics,
         "exploratory": result.segments,
     }
     terms = [term for term in is_used if is_used[term]]

@@ -25,6 +25,7 @@ def build(context: Context, summary: Summary, room: Room) -> Section:
         summary.conclusion,
         _recommendation(context, summary.recommendation, room),
         Paragraph(summary.setting) if summary.setting else None,
+        summary.ranking,
         summary.pictures,
         *map(Paragraph, summary.remarks),
         _criteria(context, summary, room),

@@ -155,15 +155,18 @@ def failed_first(criteria: Iterable[Criterion]) -> list[Criterion]:
     return sorted(criteria, key=lambda criterion: criterion.is_met)
 
 
+def result_badge(context: Context, is_met: bool, is_close: bool) -> Badge:
+    say = context.phrases("summary/gates")
+    if not is_met:
+        return Badge("worse", say("not_met"))
+    return Badge("caution", say("narrowly_met")) if is_close else Badge("better", say("met"))
+
+
 def criteria_table(context: Context, criteria: Iterable[Criterion]) -> Table:
     say = context.phrases("summary/gates")
 
     def row(criterion: Criterion) -> Row:
-        badge = Badge("better", say("met"))
-        if not criterion.is_met:
-            badge = Badge("worse", say("not_met"))
-        elif criterion.is_close:
-            badge = Badge("caution", say("narrowly_met"))
+        badge = result_badge(context, criterion.is_met, criterion.is_close)
         figures = (criterion.required, criterion.estimate, criterion.likely_range)
         return Row((Words(criterion.measure, criterion.remarks), *map(Words, figures), Words(EMPTY, badges=(badge,))))
 

@@ -22,9 +22,9 @@ def summarise(context: Context) -> Summary:
     conclusion = conclusion_of(result)
     on_page_one, lesser = _findings(context, conclusion)
     return Summary(
-        masthead=_masthead(context),
+        masthead=masthead(context),
         conclusion=conclusion_box(context, conclusion),
-        recommendation=_recommendation(context),
+        recommendation=recommendation(context),
         setting=pictures.setting(context),
         pictures=None if context.is_for_experts else pictures.pictures(context),
         remarks=_remarks(context, conclusion),
@@ -33,7 +33,7 @@ def summarise(context: Context) -> Summary:
         table=most_useful_table(context, conclusion),
         findings=on_page_one,
         lesser_findings=lesser,
-        figures=tuple(_headline_figure(context, metric_id) for metric_id in result.headline),
+        figures=tuple(headline_figure(context, metric_id) for metric_id in result.headline),
         notes=tuple(context.wording.note(note) for note in result.reading.notes),
     )
 
@@ -56,23 +56,26 @@ def _title(context: Context) -> Text:
         return short(about.title, limits.TITLE)
     if about.model:
         return joined(short(about.model, limits.MODEL_NAME), short(about.model_version or ""))
+    if context.result.models:
+        return context.phrases("summary/overview")("several", count=len(context.result.models))
     if file:
         return short(PurePath(file.removesuffix(".gz")).stem, limits.FILE_NAME)
     return context.phrases("summary/overview")("untitled")
 
 
-def _masthead(context: Context) -> Masthead:
+def masthead(context: Context) -> Masthead:
     result = context.result
     say = context.phrases("summary/overview")
     about = result.about
     logo = result.style.logo
+    inputs = result.reading.inputs
     source = joined(
         say("release", model=about.model, version=about.model_version, has_title=bool(about.title)),
         say(
             "test",
             date=about.date,
             cases=result.cases,
-            file=result.reading.inputs[0].name,
+            file=None if sum(file.role == "input" for file in inputs) > 1 else inputs[0].name,
             left_out=result.reading.left_out,
         ),
     )
@@ -82,7 +85,7 @@ def _masthead(context: Context) -> Masthead:
     return Masthead(say("eyebrow"), _title(context), purpose, source, embedded_logo, say("logo"))
 
 
-def _recommendation(context: Context) -> Recommendation | None:
+def recommendation(context: Context) -> Recommendation | None:
     markdown = context.result.about.texts.get("recommendation")
     return Recommendation(context.phrases("summary/overview")("recommendation"), markdown) if markdown else None
 
@@ -109,7 +112,7 @@ def _findings(context: Context, conclusion: Conclusion) -> tuple[tuple[WordedFin
     )
 
 
-def _headline_figure(context: Context, metric_id: str) -> HeadlineFigure:
+def headline_figure(context: Context, metric_id: str) -> HeadlineFigure:
     estimate = context.result.metrics[metric_id]
     metric = context.metric(metric_id)
     return HeadlineFigure(

@@ -39,14 +39,21 @@ def _picture(context: Context, rate: Rate, scale: Scaled) -> Picture:
     )
 
 
+def job(context: Context) -> Text:
+    """What the model is asked to do."""
+    result = context.result
+    has_answers = bool(result.overall or mistake_rates.stand_in_cut(result))
+    grades = sorted(result.grades, key=result.grades.__getitem__)
+    return _phrases(context)("job", classes=len(result.measured().true_classes), has_answers=has_answers, ends=grades)
+
+
 def setting(context: Context) -> Text:
     """What the model is asked to do, and how its mistakes were counted."""
     result = context.result
     say = _phrases(context)
     cut = mistake_rates.stand_in_cut(result)
-    grades = sorted(result.grades, key=result.grades.__getitem__)
     return joined(
-        say("job", classes=len(result.measured().true_classes), has_answers=bool(result.overall or cut), ends=grades),
+        job(context),
         say("cut", threshold=mistake_rates.threshold_in_use(result), is_example=bool(cut)),
         say("counting", cases=result.cases, unknown=result.overall.unknown if result.overall else 0),
     )

@@ -41,6 +41,7 @@ class MetricWords:
         is_measured = metric_id in result.metrics
         self._is_of_tokens = bool(result.entities) and is_measured and self._definition.family != "entities"
         self.id = metric_id
+        self.higher_is_better = self._definition.higher_is_better
         self.is_percentage = self._definition.unit.is_percentage
 
     def _source_of(self, phrase: str) -> tuple[Phrasebook, str]:

@@ -69,7 +69,7 @@ def plural(noun: str) -> str:
 
 
 class Names:
-    """The display names of one result's classes and groups."""
+    """The display names of one result's classes, groups and models."""
 
     def __init__(self, result: Evaluation) -> None:
         self._result = result
@@ -82,6 +82,10 @@ class Names:
     def _groups(self) -> dict[str, dict[str, str]]:
         slices = self._result.slices
         return {column: _told_apart({value: value for value in groups}) for column, groups in slices.items()}
+
+    @cached_property
+    def _models(self) -> dict[str, str]:
+        return _told_apart({name: name for name in self._result.models})
 
     @property
     def _answer_a_question(self) -> bool:
@@ -98,6 +102,9 @@ class Names:
 
     def bare(self) -> list[str]:
         return list(filter(self.is_bare, self._result.classes))
+
+    def of_model(self, name: str) -> Text:
+        return _isolated(self._models[name])
 
     def of_group(self, column: str, value: str) -> Text:
         return _isolated(self._groups[column].get(value) or _shortened(value))

@@ -34,7 +34,7 @@ class Wording:
     def __init__(self, result: Evaluation, environment: jinja2.Environment, of_entities: bool = False) -> None:
         """`of_entities` is for the result in which types of entity stand where classes do."""
         self._result = result
-        self._environment = environment
+        self.environment = environment
         self._phrasebooks: dict[str, Phrasebook] = {}
         self.names = Names(result)
         self._shared: dict[str, object] = {}
@@ -52,6 +52,7 @@ class Wording:
             "is_expert": result.style.audience == "expert",
             "truth_name": _truth_name(result),
             "baseline_name": short(result.about.baseline_name or ""),
+            "choice": result.contest.choice if result.contest else None,
             "min_group": result.min_group,
             "positive_class": result.positive,
             "negative_class": _negative_class(result),
@@ -65,7 +66,7 @@ class Wording:
 
     def phrasebook(self, path: str) -> Phrasebook:
         if path not in self._phrasebooks:
-            module = self._environment.get_template(path).make_module(self._shared)
+            module = self.environment.get_template(path).make_module(self._shared)
             self._phrasebooks[path] = Phrasebook(path, module)
         return self._phrasebooks[path]
 
@@ -83,7 +84,10 @@ class Wording:
         say = self.phrasebook("words/notes.html")
         if not say.has(note.id):
             return EMPTY
-        sentence = say.choosing_facts(note.id, (note.facts | {"facts": note.facts}).get)
+        facts = {name: fact for name, fact in note.facts.items() if name != "models"}
+        sentence = say.choosing_facts(note.id, (facts | {"facts": facts}).get)
+        if "models" in note.facts:
+            return say("about_models", models=note.facts["models"], note=sentence)
         return say("about_last_release", note=sentence) if note.facts.get("baseline") else sentence
 
     def weakness(self, weakness: Weakness) -> Text:

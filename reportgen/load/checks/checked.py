@@ -24,7 +24,8 @@ def _agreeing(rows: Rows, plan: ReadPlan) -> float:
 
 def _in_its_own_coding(rows: Rows, plan: ReadPlan) -> ReadPlan:
     """A baseline may share this release's coding or the truth's, so it is renamed unless that makes it worse."""
-    if plan.question.is_for_the_input or not plan.labels.rename_prediction:
+    is_surely_meant = plan.question.is_for_the_input and not plan.question.is_one_of_several
+    if is_surely_meant or not plan.labels.rename_prediction:
         return plan
     as_written = replace(plan, labels=replace(plan.labels, rename_prediction={}))
     return as_written if _agreeing(rows, as_written) > _agreeing(rows, plan) else plan

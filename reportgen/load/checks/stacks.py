@@ -122,7 +122,9 @@ def _refusal(source: Source, plan: ReadPlan, stacked: dict[str, Coded]) -> Colum
         hint = f"{flag('split', name)} {flag('held-out', values[-1])}"
         keep_one = f"To judge one of those, such as {quoted(values[-1])}, add {hint}."
     pool = f"If they are folds, views or other parts of one test, add {flag('slice', name)} to pool them."
-    return ColumnError(f"{cause} {keep_one} {pool}")
+    is_comparable = not crossing and not plan.question.is_one_of_several
+    compare = f" To compare them, run reportgen compare with {flag('by', name)}." if is_comparable else ""
+    return ColumnError(f"{cause} {keep_one} {pool}{compare}")
 
 
 def _is_within_clusters(name: str, source: Source, plan: ReadPlan) -> bool:

@@ -39,10 +39,11 @@ def _paired(name: str, basis: str, new: Cases, old: Cases, new_rows: Codes, old_
     if np.count_nonzero(has_same_truth) < enough:
         return _unpaired(name, "few_shared" if len(old_rows) < enough else "other_truth", new, old, old_rows)
     missing = _missing(old, old_rows)
-    new_rows = new_rows[has_same_truth]
+    new_rows, old_rows = new_rows[has_same_truth], old_rows[has_same_truth]
     shared_new = new if len(new_rows) == new.mass.size else new.take(new_rows)
-    pair = Pair.of(shared_new, old.take(old_rows[has_same_truth]))
-    return Baseline(name, basis, old, pair, missing, paired_rows=new_rows)
+    return Baseline(
+        name, basis, old, Pair.of(shared_new, old.take(old_rows)), missing, paired_rows=(new_rows, old_rows)
+    )
 
 
 def _by_id(name: str, new: Cases, old: Cases, new_ids: pa.Array, old_ids: pa.Array) -> Baseline:

@@ -35,7 +35,7 @@ class NameClues(Struct, frozen=True):
 
 
 def input_options(settings: Settings) -> OpenOptions:
-    names = (settings.truth, settings.prediction, *settings.score)
+    names = (settings.truth, *settings.prediction, *settings.score)
     return OpenOptions(
         clues=NameClues(frozenset(name.strip().casefold() for name in names if name and name != NONE)),
         format=settings.format,

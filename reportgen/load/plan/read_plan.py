@@ -175,6 +175,8 @@ class Question(Struct, frozen=True, kw_only=True):
     blank: str | None
     """How blank predictions count: "wrong", "skip", or None if nobody said."""
     min_confidence: float | None = None
+    is_one_of_several: bool = False
+    """Several models are read with the same flags, which need not all apply to each."""
     earlier_classes: Sequence[str] = ()
     """The classes of the cases read first, whose spelling these take."""
 

@@ -91,7 +91,7 @@ def input_request(settings: Settings, gated_columns: Sequence[str] = ()) -> Requ
         ),
         bins=settings.bins,
         truth=settings.truth,
-        prediction=settings.prediction,
+        prediction=next(iter(settings.prediction), None),
         score=settings.score,
         confidence=settings.confidence,
         id=None,

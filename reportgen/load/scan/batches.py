@@ -104,6 +104,7 @@ def _filled_batches(
     source: Source, columns: Sequence[str], keep_blank: bool, progress: Progress | None
 ) -> Iterator[Batch]:
     rows_read = 0
+    keep_blank |= source.is_tidy
     may_repeat_header = _may_repeat_header(source, columns)
     for block in _read_ahead(source.batches(columns)):
         row_numbers = range(rows_read, rows_read + block.num_rows)

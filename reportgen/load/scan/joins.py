@@ -139,6 +139,7 @@ def join(answers: Source, truths: Source, plan: JoinPlan, progress: Progress | N
         notes=answers.notes + note("joined", column=plan.key.in_answers if plan.key else None),
         left_out={reason: cases for reason, cases in unmatched.items() if cases},
         decimal_comma=answers.decimal_comma,
+        is_tidy=answers.is_tidy,
         table=table,
         answers=answers,
         made_from=row_numbers[matches.answer_rows],

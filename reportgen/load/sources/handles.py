@@ -114,6 +114,11 @@ def refuse_stale(name: str, modified: float | None, max_age: str | None) -> None
         )
 
 
+def stem(path: str) -> str:
+    name = Path(path).absolute().name
+    return "stdin" if path == "-" else Path(name[:-3] if name.lower().endswith(".gz") else name).stem
+
+
 def is_stream(given: str) -> bool:
     """A pipe or a device, which can be read only once, and may never end."""
     path = Path(given)

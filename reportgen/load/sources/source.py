@@ -61,6 +61,8 @@ class Source:
     """The values, in order, of each column that is an ordered category."""
     has_rows: bool = True
     """False where an engine hands over tallies."""
+    is_tidy: bool = False
+    """Its empty rows are gone, so a row that is blank in some columns is a case."""
     expected_rows: int = 0
     """An estimate, for showing progress."""
 

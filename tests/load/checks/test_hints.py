@@ -172,4 +172,4 @@ def test_every_flag_that_a_check_offers_is_followed():
     followed = {
         name for message in messages for flags, _ in HINT.findall(message) for name in re.findall(r"--([a-z-]+)", flags)
     }
-    assert offered - followed == {"baseline-prediction"}  # It needs two files: see test_baselines.py.
+    assert offered - followed == {"baseline-prediction", "by"}  # See test_baselines.py, and tests/models.

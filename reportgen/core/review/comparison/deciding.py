@@ -31,7 +31,7 @@ def decide(sides: Sides, chosen: str | None, of_answers: str) -> Deciding:
     deciding = _first_testable(sides.changes, [ROC_AUC.id, of_answers] if goes_by_scores else [of_answers])
     if sides.metrics[deciding.metric].needs_scores:
         return deciding
-    return Deciding(deciding.metric, deciding.replaced, _undercut(sides))
+    return Deciding(deciding.metric, deciding.replaced, undercut_outcomes(sides))
 
 
 def _first_testable(changes: Changes, preferred: list[str]) -> Deciding:
@@ -44,7 +44,7 @@ def _first_testable(changes: Changes, preferred: list[str]) -> Deciding:
     return Deciding(metric, None if metric == wanted else wanted)
 
 
-def _undercut(sides: Sides) -> tuple[Outcome, ...]:
+def undercut_outcomes(sides: Sides) -> tuple[Outcome, ...]:
     goes_against: dict[Outcome, Cases | Evaluation] = {"worse": sides.cases, "better": sides.baseline.old}
     return tuple(
         outcome for outcome, release in goes_against.items() if release.default_cut and release.threshold is not None

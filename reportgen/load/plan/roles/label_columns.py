@@ -44,9 +44,10 @@ def _named_like(role: str, columns: Collection[str]) -> list[str]:
 def _only_candidate(source: Source, candidates: list[str], role: str) -> Role | None:
     candidates = list(filter(is_english, candidates)) or candidates
     if len(candidates) > 1:
+        or_all = " To compare them all, run reportgen compare." if role == "prediction" else ""
         raise ColumnError(
             f"{source.name} has several columns that could be the {role}: {listed(candidates)}. "
-            f"Choose one with --{role}."
+            f"Choose one with --{role}.{or_all}"
         )
     return Role(candidates[0], Evidence.NAME) if candidates else None
 
