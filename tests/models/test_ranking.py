@@ -27,7 +27,7 @@ def compared(text, **settings):
 def test_page_one_says_who_is_best_tied_and_behind():
     text = words(compared(CLOSE))
     assert "“pred_a” does best in this test, but cannot be told apart from “pred_b”." in text
-    assert "“pred_c” is clearly behind." in text and "No case is wrong in all 3 models." in text
+    assert "“pred_c” is clearly behind." in text and "No case is answered wrongly by all 3 models." in text
     assert "“pred_a” is clearly better than “pred_c”." in words(compared(CLOSE, prediction=["pred_c", "pred_a"]))
 
 
@@ -77,6 +77,15 @@ def test_a_model_gains_nothing_by_leaving_out_its_hard_cases():
         shy, whole = report.models.values()
         assert (shy.verdict, shy.gates[0].why, shy.cases) == ("fail", "missing_predictions", 940)
         assert whole.tied_with_best and whole.doubt.why == "missing" and whole.reading.left_out == {"not_shared": 60}
+        assert "“shy” could not be judged by the criteria: 60 cases have no prediction" in repr(report)
+
+
+def test_page_one_names_a_cheaper_model_and_reversed_scores():
+    assert "“pred_keen” is the cheapest: its mistakes cost 120, against 4,000" in repr(
+        compared(TRADING, cost_fn=100, cost_fp=1)
+    )
+    text = repeated("y_true,a_prob,b_prob", {"1,0.1,0.8": 90, "0,0.9,0.2": 90, "1,0.2,0.1": 20})
+    assert "about “a_prob”: Its scores point the wrong way" in repr(compared(text))
 
 
 def test_a_cut_that_nobody_chose_puts_no_model_behind():

@@ -142,6 +142,29 @@ def test_named_columns_choose_the_models_and_a_feature_is_none(wide):
     assert list(report.models) == ["good", "poor"] and report.models["poor"].scores
 
 
+def test_columns_that_hold_the_truths_words_are_models_and_numbers_get_a_hint(wide):
+    frame = wide[["id", "site"]].assign(gold=wide.y_true, model_a=wide.good_pred, model_b=wide.poor_pred)
+    with pytest.raises(reportgen.InputError, match=r"add prediction=\['model_a', 'model_b'\]"):
+        reportgen.compare(frame)
+    assert list(reportgen.compare(frame.replace({0: "ham", 1: "spam"})).models) == ["model_a", "model_b"]
+
+
+def test_label_is_the_answer_only_in_a_file_that_has_no_other(wide):
+    tables = {
+        "a": wide[["id"]].assign(label=wide.y_true, pred=wide.good_pred),
+        "b": wide[["id"]].assign(label=wide.poor_pred),
+    }
+    models = reportgen.compare(tables, prediction="label").models
+    assert models["a"].metrics["accuracy"].value == approx(np.mean(wide.good_pred == wide.y_true))
+    assert models["b"].metrics["accuracy"].value == approx(np.mean(wide.poor_pred == wide.y_true))
+
+
+def test_a_case_without_labels_in_any_column_is_a_case():
+    path = write("labels,a_pred,b_pred\n" + "x|y,x,y\n,,\ny,y,\n" * 20)
+    assert reportgen.compare(path, label_separator="|").result.cases == 60
+    assert reportgen.evaluate(path, label_separator="|", prediction="a_pred").result.cases == 60
+
+
 def test_a_blank_in_one_model_does_not_shift_the_rows():
     rows = "1,1,1\n,,1\n0,0,1\n,0,\n1,0,0\n" * 20
     contest = reportgen.compare(write(f"y_true,pred_a,pred_b\n{rows}")).result.contest
@@ -175,6 +198,11 @@ def test_matrices_of_one_test_are_compared_unpaired():
     ("data", "settings", "cause"),
     [
         (lambda wide: own(wide, "good"), {}, "one model at most"),
+        (
+            lambda wide: {"a": own(wide, "good"), "b": own(wide, "fair").assign(y_true=wide.good_pred)},
+            {},
+            "another truth",
+        ),
         (lambda wide: stack(wide).query("model == 'good'"), {}, "in every row"),
         (lambda wide: stack(wide).replace({"model": {"fair": ""}}), {}, "row 601: 'model' is blank"),
         (lambda wide: wide, {"by": "id"}, "limit is 50"),

@@ -23,6 +23,9 @@ from reportgen.core.review.withheld import if_forced, is_confirmed
 from reportgen.core.uncertainty.changes import SIGNIFICANT, SIGNIFICANT_AMONG_MANY, corrected
 from reportgen.settings import Settings
 
+LEVEL_FOR_TWO = 0.04
+"""The bound leaves two models no slack, and their test is only close to exact."""
+
 
 class Duel(Struct, frozen=True):
     lead: Change
@@ -43,8 +46,8 @@ class Referee(Struct, frozen=True):
 
     @property
     def level(self) -> float:
-        """For a two-sided p-value. With two models it is that of two releases."""
-        return 2 * SIGNIFICANT / len(self.rivals.studies)
+        """For a two-sided p-value."""
+        return min(2 * SIGNIFICANT / len(self.rivals.studies), LEVEL_FOR_TWO)
 
     def duel(self, name: str) -> Duel:
         metric = self.deciding.metric

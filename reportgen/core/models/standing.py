@@ -24,6 +24,8 @@ class Outcome(Struct, frozen=True):
     failing: list[str]
     flawed: dict[str, Finding]
     """The gravest serious finding of each other model that a reader might choose."""
+    cheaper: str | None
+    """The one whose mistakes cost least, if that is not the choice."""
     tone: Tone
     distrust: Finding | None
     """A reason not to trust the test at all."""
@@ -38,12 +40,21 @@ def standing(model: Model) -> Standing:
 
 
 def _flawed(models: dict[str, Model], choice: str) -> dict[str, Finding]:
-    return {
-        name: gravest
-        for name, model in models.items()
-        if name != choice and (model.tied_with_best or model.verdict == "pass")
-        if (gravest := next((one for one in model.findings if one.severity == "serious"), None))
-    }
+    flawed = {}
+    for name, model in models.items():
+        might_be_chosen = model.tied_with_best or model.verdict == "pass"
+        # Reversed scores may be all that puts a model behind.
+        bearing = [one for one in model.findings if might_be_chosen or one.id == "scores_reversed"]
+        serious = [finding for finding in bearing if finding.severity == "serious"]
+        if serious and name != choice:
+            flawed[name] = serious[0]
+    return flawed
+
+
+def _cheaper(models: dict[str, Model], choice: str) -> str | None:
+    costs = {name: model.costs.total for name, model in models.items() if model.costs}
+    cheapest = min(costs, key=costs.__getitem__, default=choice)
+    return cheapest if choice in costs and costs[cheapest] < costs[choice] else None
 
 
 def outcome_of(result: Evaluation) -> Outcome:
@@ -55,7 +66,8 @@ def outcome_of(result: Evaluation) -> Outcome:
     distrust = finding if finding and finding.id in OF_THE_TEST else None
     assert result.contest
     flawed = _flawed(result.models, result.contest.choice)
-    has_price = bool(result.contest.reversals or flawed)
+    cheaper = _cheaper(result.models, result.contest.choice)
+    has_price = bool(result.contest.reversals or flawed or cheaper)
     return Outcome(
         best=next(iter(result.models)),
         level=[name for name in standing_so("tied") if result.models[name].rank == 1],
@@ -65,6 +77,7 @@ def outcome_of(result: Evaluation) -> Outcome:
         passing=[name for name, model in result.models.items() if model.verdict == "pass"],
         failing=[name for name, model in result.models.items() if model.verdict == "fail"],
         flawed={} if distrust else flawed,
+        cheaper=cheaper,
         tone="caution" if has_price and of_the_choice.tone != "serious" else of_the_choice.tone,
         distrust=distrust,
     )

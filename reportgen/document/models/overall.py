@@ -61,10 +61,6 @@ def _figures(lineup: Lineup) -> Table:
             figures = {name: lineup.models[name].metrics for name in lineup.models}
             name = RowName(metric.title, EMPTY if context.is_for_experts else metric.question)
             rows.append(Row((name, *lineup.cells(figures, metric_id))))
-    if result.costs:
-        costs = (lineup.models[name].costs for name in lineup.abreast)
-        cells = (parts.count_cell(own.total) if own else parts.NO_NUMBER for own in costs)
-        rows.append(Row((RowName(lineup.say("cost")), *cells)))
     columns = (lineup.say.column("figure"), *lineup.columns())
     note = joined(lineup.say("grid_note"), lineup.note_on_columns())
     return Table(lineup.say("figures_title"), columns, tuple(rows), "abreast", note)

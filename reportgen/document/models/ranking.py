@@ -67,6 +67,8 @@ def ranking_table(lineup: Lineup, names: list[str], caption: Text) -> Table:
         cells: list[Cell] = [lineup.row_name(name), Words(EMPTY, badges=(lineup.badge(name),))]
         cells += [parts.estimate_cell(lineup.context, estimate, metric.id), Plot(_bar(estimate, scale))]
         cells += [mistakes(rates.get(kind)) for kind in kinds]
+        if lineup.result.costs:
+            cells.append(parts.count_cell(model.costs.total) if model.costs else parts.NO_NUMBER)
         if model.verdict:
             is_close = any(gate.within_noise for gate in model.gates)
             cells.append(Words(EMPTY, badges=(gates.result_badge(lineup.context, model.verdict == "pass", is_close),)))
@@ -76,8 +78,9 @@ def ranking_table(lineup: Lineup, names: list[str], caption: Text) -> Table:
     columns = (
         *say.columns("model", "standing"),
         Column(metric.title, "number") if is_named(lineup) else say.column("result", "number"),
-        Column(EMPTY, "plot", lineup.context.wording.common("span", low=next(ends), high=next(ends))),
+        Column(EMPTY, "plot", say("scale", low=next(ends), high=next(ends))),
         *(Column(say.pick("mistakes", kind), "number") for kind in kinds),
+        *(say.columns("cost", kind="number") if lineup.result.costs else ()),
         *(say.columns("criteria") if lineup.result.gates else ()),
     )
     return Table(caption, columns, tuple(map(row, names)), "ranking", _note(lineup, names))
@@ -87,7 +90,7 @@ def _note(lineup: Lineup, names: list[str]) -> Text:
     say = lineup.say
     uncut = [name for name in names if lineup.models[name].default_cut]
     return joined(
-        say("ranking_note", metric=lineup.metric, is_named=is_named(lineup), paired=lineup.contest.paired),
+        say("ranking_note", metric=lineup.metric, is_named=is_named(lineup)),
         say("uncut", models=uncut, threshold=lineup.models[uncut[0]].threshold) if uncut else EMPTY,
         say("some_models", shown=len(names), total=len(lineup.models)) if len(names) < len(lineup.models) else EMPTY,
     )

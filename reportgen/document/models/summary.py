@@ -27,7 +27,9 @@ def summarise(context: Context) -> Summary:
         setting=pictures.job(context),
         ranking=ranking_table(lineup, lineup.first(limits.MODELS_ON_PAGE_ONE), lineup.say("ranking_title")),
         pictures=None,
-        remarks=tuple(filter(None, [*_flaws(lineup, outcome), _reversal(lineup, outcome), _agreement(lineup)])),
+        remarks=tuple(
+            filter(None, [*_flaws(lineup, outcome), *_unjudged(lineup), _reversal(lineup, outcome), _agreement(lineup)])
+        ),
         criteria=tuple(gates.criterion(context, gate) for gate in result.gates),
         named_figures=None,
         table=None,
@@ -42,7 +44,7 @@ def _statement(lineup: Lineup, outcome: Outcome) -> Statement:
     say, result = lineup.say, lineup.result
     total = len(lineup.models)
     order = say("order", outcome=outcome, total=total)
-    rest = joined(say("the_rest", outcome=outcome), *_doubts(lineup))
+    rest = joined(say("the_rest", outcome=outcome), *_doubts(lineup), _cheaper(lineup, outcome))
     if outcome.distrust:
         finding = findings.worded(lineup.context, outcome.distrust)
         return Statement(
@@ -73,13 +75,31 @@ def _conclusion(lineup: Lineup, outcome: Outcome) -> ConclusionBox:
     questions = [question for question in open_questions(lineup.result) if question in STILL_ASKED]
     return ConclusionBox(
         tone=outcome.tone,
-        label=say("label", tone=outcome.tone, has_criteria=bool(lineup.result.gates)),
+        label=say("label", tone=outcome.tone, has_criteria=outcome.tone == "good"),
         call=statement.call,
         reason=statement.reason,
         link=findings.link_to(context, "comparison"),
         open_title=say("open_title"),
         still_open=tuple(say.choosing_facts(question, facts.get) for question in questions),
     )
+
+
+def _cheaper(lineup: Lineup, outcome: Outcome) -> Text:
+    if outcome.cheaper is None:
+        return EMPTY
+    costs = {"costs": lineup.models[outcome.cheaper].costs, "of_choice": lineup.result.costs}
+    return lineup.say("cheaper", model=outcome.cheaper, **costs)
+
+
+def _unjudged(lineup: Lineup) -> list[Text]:
+    """Why a model whose figures look good enough does not meet the criteria."""
+    remarks = []
+    for name, model in lineup.models.items():
+        gate = next((gate for gate in model.gates if gate.why), None)
+        if gate and name != lineup.contest.choice:
+            reason = lineup.contexts[name].wording.reason(gate.why, gate.affected)
+            remarks.append(lineup.say("unjudged", model=name, reason=reason))
+    return remarks[: limits.NAMES_IN_A_SENTENCE]
 
 
 def _flaws(lineup: Lineup, outcome: Outcome) -> list[Text]:

@@ -73,7 +73,7 @@ def _other_methods(context: Context, say: Phrasebook) -> list[Text]:
     if result.comparison:
         methods.append(say("change_methods", comparison=result.comparison, has_scores=bool(result.scores)))
     if result.contest:
-        methods.append(say("ranking_method", paired=result.contest.paired, total=len(result.models)))
+        methods.append(say("ranking_method", paired=result.contest.paired, level=result.contest.clear_under))
     if result.slices and result.overall:
         methods.append(say("group_method"))
     return methods

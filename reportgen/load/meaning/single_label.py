@@ -18,11 +18,12 @@ from reportgen.load.scan.rows import Rows
 from reportgen.load.texts import counterpart
 
 
-def _refuse_without_answers(truth: Role, answers: Answers) -> None:
+def _refuse_without_answers(truth: Role, answers: Answers, is_one_of_several: bool) -> None:
     if not answers.prediction and (not answers.numbers or answers.confidence):
+        or_truth = " If this file is the truth for the others, give it with --truth-file." if is_one_of_several else ""
         raise ColumnError(
             f"There is a truth ({quoted(truth.column)}) but no column named like a prediction or a score. "
-            "Name one with --prediction or --score. "
+            f"Name one with --prediction or --score.{or_truth} "
             "A confusion matrix needs its row labels first, and counts alone after."
         )
 
@@ -58,7 +59,7 @@ def _background(classes: list[str], rules: LabelRules) -> int | None:
 
 def single_label_cases(rows: Rows, plan: ReadPlan, labels: Labels) -> tuple[Cases, Positive | None, Notes]:
     placed = place_scores(plan.roles.answers, labels, plan.labels, rows)
-    _refuse_without_answers(plan.roles.truth, placed.answers)
+    _refuse_without_answers(plan.roles.truth, placed.answers, plan.question.is_one_of_several)
 
     classes = class_list({*labels.occurring, *placed.labels}, plan.labels)
     scored_class = _scored_class(placed, labels, classes, rows)

@@ -3,23 +3,31 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from reportgen.load.models.tables import Entrant, Part, held, refuse_many_models
-from reportgen.load.plan.read_plan import TRUE_LABELS
+from reportgen.load.plan.read_plan import TRUE_LABELS, column_of
 from reportgen.load.plan.request import Request
 from reportgen.load.plan.roles.indicators import find_indicators
 from reportgen.load.plan.roles.label_columns import truth_by_name
 from reportgen.load.plan.roles.told import told_columns, without
-from reportgen.load.plan.samples import could_be_probability, first_labels, holds_scores, is_numeric, vector_length
+from reportgen.load.plan.samples import (
+    could_be_probability,
+    first_labels,
+    holds_scores,
+    is_numeric,
+    present,
+    vector_length,
+)
 from reportgen.load.plan.vocabulary import own_words, role_of, says_confidence, words
-from reportgen.load.scan.batches import Progress
 from reportgen.load.sources.source import Source
+from reportgen.load.texts import clean, is_number, yes_or_no
 from reportgen.settings import NONE
 
 Words = frozenset[str]
+MOSTLY = 0.7
 
 
 class Owned(Struct, frozen=True):
@@ -41,17 +49,43 @@ class Layout(Struct, frozen=True):
     """Every column that is named like some model's, whether that one is compared or not."""
     class_words: Words
     told: list[str]
+    lookalikes: dict[str, str]
+    """Columns whose values could be a model's, each with the role that it would have."""
 
 
-def _labels(source: Source, free: list[str], request: Request) -> tuple[set[str], bool]:
-    """The true labels in the first rows, and whether each has a column of its own."""
+class _Truth(Struct, frozen=True):
+    column: str | None
+    labels: set[str]
+    """Those in the first rows, and those declared."""
+    has_indicators: bool = False
+
+
+def _truth(source: Source, free: list[str], request: Request) -> _Truth:
+    declared = set(request.labels.declared)
     if request.truth:
         column = next((name for name in source.sample if name.casefold() == request.truth.casefold()), None)
-        return first_labels(source, column), False
-    if family := find_indicators(source, free, request.labels.absent).get(TRUE_LABELS):
-        return set(family), True
-    role = truth_by_name(source, free)
-    return first_labels(source, role.column if role else None), False
+    elif family := find_indicators(source, free, request.labels.absent).get(TRUE_LABELS):
+        return _Truth(None, declared.union(family), has_indicators=True)
+    else:
+        column = column_of(truth_by_name(source, free))
+    return _Truth(column, declared | first_labels(source, column))
+
+
+def _lookalikes(source: Source, free: list[str], truth: _Truth) -> dict[str, str]:
+    roles = {}
+    for column in without(free, [truth.column or ""]):
+        cells = present(source, column)
+        if cells and sum(clean(cell) in truth.labels for cell in cells) >= MOSTLY * len(cells):
+            roles[column] = "prediction"
+        elif could_be_probability(source, column):
+            roles[column] = "score"
+    return roles
+
+
+def _surely_predictions(lookalikes: dict[str, str], truth: _Truth) -> list[str]:
+    """Numbers and yes or no could be any feature. Columns that hold the truth's own words are answers."""
+    could_be_features = any(is_number(label) or yes_or_no(label) is not None for label in truth.labels)
+    return [] if could_be_features else [name for name, role in lookalikes.items() if role == "prediction"]
 
 
 def _class_words(labels: Collection[str], columns: list[str]) -> Words:
@@ -90,10 +124,6 @@ def _could_stand_alone(source: Source, model: Owned) -> bool:
     return bool(model.mark) and is_probability and not any(map(says_confidence, model.others))
 
 
-def _is_named_like_answers(source: Source, column: str) -> bool:
-    return role_of(column) == "prediction" or _is_named_like_scores(source, column)
-
-
 def _owned(predictions: list[str], scores: list[str], class_words: Words) -> tuple[list[Owned], list[Owned]]:
     """The models with a column of predictions, and those without."""
     owners = {name: _owner(name, predictions, class_words) for name in scores}
@@ -104,26 +134,27 @@ def _owned(predictions: list[str], scores: list[str], class_words: Words) -> tup
     return with_predictions, _without_predictions([name for name in scores if owners[name] is None], class_words)
 
 
+def _holds_labels(source: Source, column: str, truth: _Truth, request: Request) -> bool:
+    return not truth.has_indicators and not holds_scores(source, column, truth.labels, request.labels.declared)
+
+
 def find_layout(source: Source, truths: Source | None, request: Request, named: Collection[str]) -> Layout:
     """`named` are the columns that the user called predictions."""
     told_scores = told_columns(source, _only_scores(request)).scores
     told = [source.column(name, "--prediction") for name in named if name != NONE] + told_scores
     free = without(source.sample, [*request.named_columns, *told])
-    labels, has_indicators = _labels(truths or source, list(truths.sample) if truths else free, request)
-    labels.update(request.labels.declared)
-
-    def holds_labels(column: str) -> bool:
-        is_called_so = column not in told_scores and (column in told or role_of(column) == "prediction")
-        return is_called_so and not has_indicators and not holds_scores(source, column, labels, request.labels.declared)
-
-    answers = list(dict.fromkeys(told + [name for name in free if _is_named_like_answers(source, name)]))
-    predictions = list(filter(holds_labels, answers))
+    truth = _truth(truths, list(truths.sample), request) if truths else _truth(source, free, request)
+    lookalikes = _lookalikes(source, free, replace(truth, column=None) if truths else truth)
+    by_name = [name for name in free if role_of(name) == "prediction"]
+    called_predictions = without(told, told_scores) + by_name or _surely_predictions(lookalikes, truth)
+    predictions = [name for name in called_predictions if _holds_labels(source, name, truth, request)]
+    answers = list(dict.fromkeys([*told, *called_predictions, *filter(partial(_is_named_like_scores, source), free)]))
     scores = without(answers, predictions)
-    class_words = _class_words(labels, scores)
+    class_words = _class_words(truth.labels, scores)
     models, rest = _owned(predictions, scores, class_words)
     if not models and len(rest) == 1 and len(request.score) > 1:  # Named one by one, each is a model after all.
         rest = [Owned(name, frozenset(own_words(name)), None, [name]) for name in told_scores]
-    return Layout(_chosen(source, models, rest, told), answers, class_words, told)
+    return Layout(_chosen(source, models, rest, told), answers, class_words, told, lookalikes)
 
 
 def _only_scores(request: Request) -> Request:
@@ -136,34 +167,3 @@ def _chosen(source: Source, with_predictions: list[Owned], others: list[Owned], 
     if told:
         return [model for model in with_predictions + others if not set(model.columns).isdisjoint(told)]
     return with_predictions + [model for model in others if not with_predictions or _could_stand_alone(source, model)]
-
-
-def _without_mark(column: str, mark: Words) -> str:
-    for word in sorted(mark):
-        kind = r"\d" if word.isdigit() else "[a-z]"
-        column = re.sub(rf"[ _.-]?(?<!{kind})(?i:{re.escape(word)})(?!{kind})", "", column, count=1)
-    return column.strip(" _.-")
-
-
-def _entrant(whole: Part, request: Request, model: Owned, layout: Layout) -> Entrant:
-    """Its mark is taken out of any name where it could hide a class, or pass for one."""
-    others = model.others if request.score != (NONE,) or model.prediction is None else []
-    columns = {name: name for name in without(whole.sample, layout.answers)}
-    is_plainer_without = len(others) > 1 or any(word.isdigit() or word in layout.class_words for word in model.mark)
-    for name in others:
-        plain = _without_mark(name, model.mark) if is_plainer_without else name
-        columns[name] = plain if plain and plain not in (*columns.values(), model.prediction) else name
-    if model.prediction:
-        columns[model.prediction] = model.prediction
-    told_scores = [columns[name] for name in others if name in layout.told]
-    own = replace(request, prediction=model.prediction, score=told_scores)
-    return Entrant(model.name, whole.taking(columns), own)
-
-
-def side_by_side(source: Source, request: Request, layout: Layout, progress: Progress | None) -> list[Entrant]:
-    refuse_many_models(len(layout.models))
-    first = layout.models[0]
-    of_one = replace(request, prediction=first.prediction or NONE, score=first.others[:1] or [NONE])
-    whole, counted = held(source, of_one, [name for model in layout.models for name in model.columns], progress)
-    request = replace(request, count=counted.count, id=counted.id)
-    return [_entrant(whole, request, model, layout) for model in layout.models]

@@ -12,14 +12,19 @@ from msgspec.structs import replace
 
 from reportgen.errors import InputError, flag, listed
 from reportgen.load.models import columns, stacked
+from reportgen.load.models.side_by_side import side_by_side
 from reportgen.load.models.tables import Entrant, refuse_many_models
 from reportgen.load.plan.headers import input_options
 from reportgen.load.plan.request import Request
+from reportgen.load.plan.roles.told import without
+from reportgen.load.plan.vocabulary import role_of
 from reportgen.load.scan.batches import Progress
 from reportgen.load.sources.handles import stem
 from reportgen.load.sources.opening import opened_input
 from reportgen.load.sources.source import Source
 from reportgen.settings import NONE, Settings
+
+MOST_IN_A_HINT = 10
 
 
 class Given(Struct, frozen=True):
@@ -47,6 +52,12 @@ def _has(source: Source, name: str) -> bool:
     return name == NONE or name.casefold() in folded or bool(fnmatch.filter(source.sample, name))
 
 
+def _is_its_prediction(source: Source, name: str) -> bool:
+    """A column called label is the answer in one file, and the truth in another that has a prediction beside it."""
+    has_a_likelier = role_of(name) == "label" and any(role_of(column) == "prediction" for column in source.sample)
+    return _has(source, name) and not has_a_likelier
+
+
 def _one_each(sources: dict[str, Source], request: Request, settings: Settings) -> list[Entrant]:
     """A column of answers that the user names is taken wherever it is, and must be somewhere."""
     if settings.by:
@@ -60,7 +71,7 @@ def _one_each(sources: dict[str, Source], request: Request, settings: Settings) 
     def own_request(source: Source) -> Request:
         return replace(
             request,
-            prediction=next((name for name in settings.prediction if _has(source, name)), None),
+            prediction=next((name for name in settings.prediction if _is_its_prediction(source, name)), None),
             score=[name for name in settings.score if _has(source, name)],
             confidence=settings.confidence if _has(source, settings.confidence or NONE) else None,
         )
@@ -68,10 +79,15 @@ def _one_each(sources: dict[str, Source], request: Request, settings: Settings) 
     return [Entrant(name, source, own_request(source)) for name, source in sources.items()]
 
 
-def _no_models(source: Source, candidates: list[str]) -> InputError:
-    advice = f" If they are stacked, add {flag('by', candidates[0])}." if candidates else ""
+def _no_models(source: Source, lookalikes: dict[str, str], stacking: list[str]) -> InputError:
+    advice = ""
+    if len(lookalikes) > 1:
+        flags = " ".join(flag(role, column) for column, role in list(lookalikes.items())[:MOST_IN_A_HINT])
+        advice = f" If these columns are the models, add {flags}."
+    elif stacking:
+        advice = f" If they are stacked, add {flag('by', stacking[0])}."
     return InputError(
-        f"{source.name} seems to hold one model at most. Give a file for each, repeat --prediction or --score for "
+        f"The names in {source.name} show one model at most. Give a file for each, repeat --prediction or --score for "
         f"models side by side, or name the column that tells stacked ones apart with --by.{advice} "
         f"The columns are {listed(source.sample, 40)}."
     )
@@ -88,10 +104,10 @@ def _in_one_table(
         return stacked.stacked(source, request, source.column(settings.by, "--by"), progress), False
     layout = columns.find_layout(source, truths, request, settings.prediction)
     if len(layout.models) > 1:
-        return columns.side_by_side(source, request, layout, progress), True
-    candidates = stacked.likely_columns(source, request)
+        return side_by_side(source, request, layout, progress), True
+    candidates = without(stacked.likely_columns(source, request), layout.lookalikes)
     if len(candidates) != 1:
-        raise _no_models(source, candidates)
+        raise _no_models(source, layout.lookalikes, candidates)
     return stacked.stacked(source, request, candidates[0], progress), False
 
 

@@ -27,7 +27,7 @@ from reportgen.settings import DECLARED, Settings
 
 ABOUT_ONE_MODEL = (
     *("baseline", "baseline_prediction", "baseline_score", "baseline_threshold", "baseline_name", "history"),
-    *("examples", "show", "image", "mistakes"),
+    *("examples", "show", "image", "mistakes", "target_accuracy"),
 )
 
 
@@ -105,7 +105,8 @@ def _study(entrant: Entrant, loaded: Loaded, settings: Settings) -> Study:
 
 
 def _as_written(note: Note, source: Source) -> Note:
-    if note.id != "columns" or not isinstance(source, Part):
-        return note
-    by_role = {role: [source.written.get(name, name) for name in names] for role, names in note.facts.items()}
-    return replace(note, facts=by_role)
+    written = source.written if isinstance(source, Part) else {}
+    if note.id == "columns":
+        return replace(note, facts={role: [written.get(one, one) for one in own] for role, own in note.facts.items()})
+    column = note.facts.get("column", "")
+    return replace(note, facts=note.facts | {"column": written[column]}) if column in written else note

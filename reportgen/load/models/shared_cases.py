@@ -42,6 +42,11 @@ def on_shared_cases(studies: dict[str, Study], matches: dict[str, Baseline]) -> 
     for name, match in matches.items():
         if match.paired_rows is None:
             raise _not_one_test(first, name, match.basis)
+        if differing := _with_another_truth(studies[name].cases, match.paired_rows[1], match.missing):
+            raise InputError(
+                f"{quoted(first)} and {quoted(name)} give {differing:,} of the same cases another truth. "
+                "Check which column is the truth in each, or give all one with --truth-file."
+            )
         rows[name] = match.paired_rows
     shared = reduce(np.intersect1d, (own for own, _ in rows.values() if len(own) < len(everyone)), everyone)
     _refuse_few_shared(studies, len(shared))
@@ -54,6 +59,10 @@ def on_shared_cases(studies: dict[str, Study], matches: dict[str, Baseline]) -> 
     }
 
 
+def _with_another_truth(cases: Cases, paired_rows: Codes, missing: int) -> int:
+    return cases.mass.cases - missing - cases.mass.take(paired_rows).cases
+
+
 def _taken(cases: Cases, rows: Codes) -> Cases:
     return cases if np.array_equal(rows, np.arange(cases.mass.size)) else cases.take(rows)
 
@@ -64,10 +73,12 @@ def _refuse_few_shared(studies: dict[str, Study], shared: int) -> None:
     largest = max(sizes, key=sizes.__getitem__)
     least = 1 if studies[largest].cases.spans else ENOUGH_SHARED
     if shared < least * sizes[largest]:
+        fewest = min(sizes, key=sizes.__getitem__)
+        blanks = studies[fewest].reading.left_out.get("no_prediction")
+        cause = f", as {blanks:,} have no prediction. To count blanks as wrong, add --blank wrong" if blanks else ""
         raise InputError(
             f"Only {shared:,} of the {sizes[largest]:,} rows that {quoted(largest)} was judged on are in every model's "
-            f"results with the same truth, and a ranking needs {least:.0%}. "
-            f"{quoted(min(sizes, key=sizes.__getitem__))} has the fewest."
+            f"results, and a ranking needs {least:.0%}. {quoted(fewest)} has the fewest{cause}."
         )
 
 

@@ -15,7 +15,7 @@ from reportgen.load.plan.read_plan import column_of, columns_of
 from reportgen.load.plan.request import Request
 from reportgen.load.plan.resolve import resolve
 from reportgen.load.scan.batches import Progress, numbered_table
-from reportgen.load.scan.wanted import wanted_by
+from reportgen.load.scan.wanted import are_blank_rows_cases, wanted_by
 from reportgen.load.sources.source import Source, unique_names
 from reportgen.load.sources.tables import TableSource, sample_of
 from reportgen.settings import NONE
@@ -66,7 +66,8 @@ def _part(whole: Source, table: pa.Table, made_from: Codes | None, written: Mapp
 def held(source: Source, request: Request, needed: Sequence[str], progress: Progress | None) -> tuple[Part, Request]:
     """An engine gives the tallies of the `needed` columns, and of those that `request` needs for one model."""
     if source.has_rows:
-        return _part(source, *numbered_table(source, list(source.sample), progress), {}), request
+        keep_blank = are_blank_rows_cases(source, request.labels, [*needed, request.truth or ""])
+        return _part(source, *numbered_table(source, list(source.sample), progress, keep_blank), {}), request
     plan = resolve(source, request)
     roles = plan.roles
     columns = list(dict.fromkeys([*wanted_by(plan, source, False).columns, *columns_of(roles.weight), *needed]))

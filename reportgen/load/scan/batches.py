@@ -155,9 +155,11 @@ def weighed_batches(
         yield replace(batch, mass=_mass(batch, count, weight)) if batch.mass.size else batch
 
 
-def numbered_table(source: Source, columns: Sequence[str], progress: Progress | None) -> tuple[pa.Table, Codes]:
+def numbered_table(
+    source: Source, columns: Sequence[str], progress: Progress | None, keep_blank: bool = False
+) -> tuple[pa.Table, Codes]:
     """With each row's place in the source."""
-    batches = [batch for batch in _filled_batches(source, columns, False, progress) if batch.mass.size]
+    batches = [batch for batch in _filled_batches(source, columns, keep_blank, progress) if batch.mass.size]
     if not batches:
         raise InputError(f"{source.name} has no rows.")
     row_numbers = np.concatenate([batch.original_rows for batch in batches])

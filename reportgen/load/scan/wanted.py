@@ -1,11 +1,12 @@
 """Which columns a ReadPlan needs from its source, and in which form."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from msgspec import Struct
 
 from reportgen.load import limits
-from reportgen.load.plan.read_plan import Answers, Indicators, ReadPlan, Roles, column_of, columns_of
+from reportgen.load.plan.read_plan import Answers, Indicators, LabelRules, ReadPlan, Roles, column_of, columns_of
+from reportgen.load.plan.vocabulary import role_of
 from reportgen.load.sources.source import Source
 from reportgen.load.texts import are_measurements, are_numbers_or_missing
 
@@ -76,6 +77,13 @@ def _texts_and_numbers(source: Source, plan: ReadPlan) -> tuple[dict[str, Limit]
     return texts, numbers
 
 
+def are_blank_rows_cases(source: Source, rules: LabelRules, label_columns: Collection[str]) -> bool:
+    """With a separator, blank cells are a case with no labels, unless some column that holds no labels is blank too."""
+    others = (name for name in source.sample if name not in label_columns)
+    has_labels_alone = all(role_of(name) in ("truth", "label", "prediction") for name in others)
+    return bool(rules.separator) and (has_labels_alone or not source.has_rows)
+
+
 def wanted_by(plan: ReadPlan, source: Source, keep_order: bool) -> Wanted:
     roles = plan.roles
     texts, numbers = _texts_and_numbers(source, plan)
@@ -84,8 +92,6 @@ def wanted_by(plan: ReadPlan, source: Source, keep_order: bool) -> Wanted:
     if not source.has_rows:
         texts = dict.fromkeys(units) | texts
     carried = [*columns_of(roles.id), *roles.shown, *filter(None, [roles.image]), *(units if source.has_rows else [])]
-    # With a separator, two blank cells are a case with no labels, unless the rest of the row is blank too.
-    has_other_columns = source.has_rows and not source.sample.keys() <= texts.keys()
     return Wanted(
         texts=texts,
         indicators=roles.indicators,
@@ -97,7 +103,7 @@ def wanted_by(plan: ReadPlan, source: Source, keep_order: bool) -> Wanted:
         weight=column_of(roles.weight),
         keep_order=keep_order or makes_entities,
         numbers_rows=plan.numbers_rows,
-        keep_blank=bool(plan.labels.separator) and not has_other_columns,
+        keep_blank=are_blank_rows_cases(source, plan.labels, texts),
     )
 
 

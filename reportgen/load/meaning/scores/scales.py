@@ -62,7 +62,7 @@ def from_lone_score(values: Floats, scored_class: int, positive: int, column: st
 
 def from_confidence(values: Floats, prediction: Codes, positive: int | None, column: str, is_told: bool) -> Scores:
     if not within_unit(values):
-        advice = "Scale it, or do not name it." if is_told else "To leave it out, add --score none."
+        advice = "Scale it, or do not name it." if is_told else "Scale it or, to leave it out, add --score none."
         raise InputError(f"The confidence in {quoted(column)} must lie between 0 and 1. {advice}")
     values = np.where(prediction < 0, np.nan, np.clip(values, 0, 1))  # No answer, so nothing to be sure of.
     if positive is None:

@@ -84,7 +84,8 @@ def _advice_on_truth(source: Source, candidates: list[str]) -> str:
 def _truth_by_values(source: Source, free: list[str], prediction: Role | None) -> Role:
     """PyCaret and tidymodels keep the data's own name for the truth. Numbers and yes/no could be any feature."""
     predicted = first_labels(source, column_of(prediction))
-    candidates = [column for column in free if predicted and predicted <= first_labels(source, column)]
+    others = without(free, _named_like("prediction", free))
+    candidates = [column for column in others if predicted and predicted <= first_labels(source, column)]
     could_be_feature = any(is_number(label) or yes_or_no(label) is not None for label in predicted)
     if len(candidates) == 1 and not could_be_feature:
         return Role(candidates[0], Evidence.VALUES)
