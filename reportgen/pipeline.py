@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from reportgen import presentation
 from reportgen.core.result import Evaluation, Style
-from reportgen.core.review.trend import Past
+from reportgen.core.review.trend import Past, approved_before
 from reportgen.errors import InputError
 from reportgen.load.sources.handles import read_whole
 from reportgen.settings import Settings
@@ -43,6 +43,14 @@ def _side_files(settings: Settings) -> dict[str, bytes]:
     return {role: read_whole(path) for role, path in paths.items() if path and isinstance(path, str)}
 
 
+def _approved(settings: Settings, history: History | None) -> list[Evaluation]:
+    if not settings.baseline_approved:
+        return []
+    if history is None:
+        raise InputError("--baseline-approved looks for its baseline in a history. Name that folder with --history.")
+    return approved_before(history.results, presentation.about(settings, {}))
+
+
 def assess(settings: Settings, data: Any = None, progress: Progress | None = None) -> Assessment:
     """Evaluates `data`, or else the file that the settings name."""
     from reportgen.core.data.entities import with_types
@@ -57,10 +65,10 @@ def assess(settings: Settings, data: Any = None, progress: Progress | None = Non
     style = presentation.restyled(Style(), settings, side_files.get("logo"))
     stored_baseline = read_result(Path(settings.baseline)) if settings.baseline else None
     gated_columns = [rule.column for rule in rules if rule.column]
-    study = load_study(data, settings, stored_baseline, progress, gated_columns=gated_columns)
+    history = read_history(Path(settings.history)) if settings.history else None
+    study = load_study(data, settings, stored_baseline, progress, gated_columns, _approved(settings, history))
 
     names = display_names(settings.names, side_files.get("names", b""), with_types(study.cases))
-    history = read_history(Path(settings.history)) if settings.history else None
     about = presentation.about(settings, names)
     result = evaluate_study(study, settings, rules, about, style, history.past if history else Past())
 
@@ -93,7 +101,7 @@ def assess_models(settings: Settings, given: "Sequence[Given]" = (), progress: P
 def _checksums(result: Evaluation, side_files: dict[str, bytes]) -> dict[str, str | None]:
     files = result.reading.inputs
     checksums = numbered_inputs([file.sha256 for file in files if file.role == "input"])
-    checksums |= {file.role: file.sha256 for file in files if file.role != "input"}
+    checksums |= {file.role: file.sha256 for file in files if file.role in ("truth", "baseline")}
     return checksums | {role: hashlib.sha256(content).hexdigest() for role, content in side_files.items()}
 
 

@@ -30,8 +30,9 @@ PATH, COMMAS, NO_FLAG, RENDERING = Trait
 Share = Annotated[float, Meta(gt=0, le=1)]
 Cost = Annotated[float, Meta(ge=0, le=1e15)]
 Colour = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z")]
-Section = Literal["matrix", "metrics", "classes", "scores", "comparison", "weaknesses", "about", "appendix"]
+Section = Literal["matrix", "metrics", "classes", "scores", "comparison", "periods", "weaknesses", "about", "appendix"]
 Combining = Literal["max", "mean", "vote"]
+PeriodLength = Literal["day", "week", "month", "quarter"]
 Audience = Literal["plain", "expert"]
 FileFormat = Literal["csv", "jsonl", "json", "parquet", "xlsx", "npy", "npz", "conll"]
 USUAL_EXAMPLES = 10
@@ -61,6 +62,11 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     combine: Annotated[Combining | None, Help("HOW", "judge one answer for each cluster")] = None
     slice: Annotated[tuple[str, ...], Help("COL", "a column whose groups are compared")] = ()
     bins: Annotated[int, Meta(ge=0, le=50), Help("N", "ranges for a numeric slice; 0 keeps every value")] = 5
+    time: Annotated[str | None, Help("COL", "the date of each case, to follow the model over time")] = None
+    period: Annotated[PeriodLength | None, Help("LENGTH", "the periods' length; by default it suits the dates")] = None
+    date_order: Annotated[Literal["dmy", "mdy"] | None, Help("ORDER", "whether 03/04 has the day or month first")] = (
+        None
+    )
 
     truth_file: Annotated[str | None, PATH, Help("FILE", "the truth is in this file")] = None
     rows: Annotated[Literal["truth", "prediction"] | None, Help("AXIS", "what the rows of a ready matrix are")] = None
@@ -76,6 +82,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
     positive: Annotated[str | None, Help("CLASS", "the class looked for")] = None
     threshold: Annotated[float | None, Help("X", "a score of X or more predicts the positive class")] = None
+    score_direction: Annotated[
+        Literal["high", "low"], Help("END", "which end of a lone score points to the positive class")
+    ] = "high"
     classes: Annotated[
         tuple[str, ...], COMMAS, Help("A,B,C", "the classes, in order; any other answer is no valid one")
     ] = ()
@@ -97,6 +106,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     baseline_threshold: Annotated[float | None, Help("X", "the last release's own threshold, if it differs")] = None
     baseline_name: Annotated[str | None, Help("TEXT", "what to call the baseline, in place of 'the last release'")] = (
         None
+    )
+    baseline_approved: Annotated[bool, Help("", "the baseline is the history's last release that met its gates")] = (
+        False
     )
     primary: Annotated[str | None, Help("METRIC", "the metric that decides better or worse")] = None
     gate: Annotated[tuple[str, ...], Help("RULE", "a release criterion such as 'recall>=0.8'")] = ()
@@ -161,6 +173,14 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         Annotated[str, Meta(pattern=r"^\d+(\.\d+)? ?[smhdw]\Z")] | None,
         Help("AGE", "refuse predictions or a truth file older than this, such as 36h or 7d"),
     ] = None
+
+    @property
+    def has_baseline(self) -> bool:
+        return bool(self.baseline or self.baseline_approved or self.baseline_prediction or self.baseline_score)
+
+    @property
+    def has_periods(self) -> bool:
+        return bool(self.time or self.period)
 
     @property
     def example_count(self) -> int:

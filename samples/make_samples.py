@@ -218,6 +218,23 @@ def prompts():
     save("prompts.csv", pd.concat(tables))
 
 
+def monthly():
+    """A year of a scorecard. From August a new partner sends applicants whom the points sort badly."""
+    random, size = np.random.default_rng(11), 18_000
+    day = pd.Timestamp("2026-01-01") + pd.to_timedelta(np.sort(random.integers(365, size=size)), "D")
+    is_partner = random.random(size) < np.select([day.month >= 11, day.month >= 8], [0.55, 0.35])
+    seen = random.normal(size=size) + 0.9 * is_partner * (day.month >= 11)
+    risk = np.where(is_partner, 0.15 * seen + 1.3 * random.normal(size=size) + 0.5, seen)
+    defaulted = random.random(size) < expit(2 * risk - 3.2)
+    has_arrived = random.random(size) < np.select([day.month == 12, day.month == 11], [0, 0.2 + 0.4 * defaulted], 1)
+    columns = {
+        "applied": day.date,
+        "sex": random.choice(["f", "m"], size),
+        "points": np.rint(620 - 60 * seen).astype(int),
+    }
+    save("monthly.csv", columns | {"defaulted": np.where(has_arrived, defaulted.astype(int).astype(str), "")})
+
+
 LANGUAGES = (
     "English,Español,Français,Deutsch,Português,Italiano,Polski,Türkçe,Tiếng Việt,Ελληνικά,Русский,Українська,العربية,"
     "עברית,हिन्दी,ไทย,中文,日本語,한국어,Norwegian as it is written in the west of the country (Nynorsk)"
@@ -234,5 +251,6 @@ if __name__ == "__main__":
     retinopathy()
     readers()
     prompts()
+    monthly()
     many_classes("languages.csv", LANGUAGES.split(","), 150)
     many_classes("products.csv", [f"P{number}" for number in range(1000)], 50)

@@ -1,14 +1,15 @@
 """The three files that tell of a whole batch: index.html, junit.xml and summary.json."""
 
 import contextlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from reportgen.batch.changes import Row, changes
 from reportgen.batch.jobs import INDEX_FILES, Batch
-from reportgen.batch.state import Outcome
+from reportgen.batch.state import STATE_FILE, Outcome, read_state
 from reportgen.errors import FAILED, ReportgenError
 from reportgen.render.index import pages
 from reportgen.storage import outputs
@@ -20,7 +21,8 @@ UNFINISHED = "The batch is still running, or was stopped before it finished."
 class _Summary(msgspec.Struct):
     format: int
     status: int
-    reports: list[Any]
+    reports: list[dict[str, Any]]
+    finished: bool = True
 
 
 def _row(outcome: Outcome, documents: int) -> dict[str, Any]:
@@ -43,9 +45,10 @@ def _write(folder: Path, templates: str | None, status: int, finished: bool, rep
     outputs.write_all({folder / name: content for name, content in zip(INDEX_FILES, contents, strict=True)})
 
 
-def write_index(batch: Batch, outcomes: list[Outcome], status: int) -> None:
+def write_index(batch: Batch, outcomes: list[Outcome], status: int, last_run: Mapping[str, Row]) -> None:
     documents = {job.name: len(job.settings.output) for job in batch.jobs if job.settings}
     reports = [_row(outcome, documents.get(outcome.name, 0)) for outcome in outcomes]
+    reports = [row | {"changes": changes(row, last_run.get(row["name"])) if last_run else []} for row in reports]
     _write(batch.folder, batch.templates, status=status, finished=True, reports=reports)
 
 
@@ -60,9 +63,20 @@ def write_unfinished(folder: Path, names: Iterable[str], status: int = FAILED, r
                 (folder / name).unlink()
 
 
-def has_index(folder: Path) -> bool:
+def _summary_in(folder: Path) -> _Summary | None:
     try:
-        msgspec.json.decode((folder / "summary.json").read_bytes(), type=_Summary)
+        return msgspec.json.decode((folder / "summary.json").read_bytes(), type=_Summary)
     except (OSError, ValueError, msgspec.DecodeError):
-        return False
-    return True
+        return None
+
+
+def has_index(folder: Path) -> bool:
+    return _summary_in(folder) is not None
+
+
+def last_run(folder: Path) -> dict[str, Row]:
+    """By name. After a run that did not finish, each report as it was last made."""
+    summary = _summary_in(folder)
+    rows = summary.reports if summary and summary.finished else []
+    rows = rows or [_row(outcome, 0) for outcome in read_state(folder / STATE_FILE).reports.values()]
+    return {row["name"]: row for row in rows if "name" in row and "error" in row and (row["error"] or "primary" in row)}

@@ -75,6 +75,7 @@ def _outcomes(batch: Batch, workers: int, force: bool) -> Iterator[Outcome]:
 def run_batch(batch: Batch, workers: int, force: bool, patience: float, tell: Callable[[Outcome], None]) -> int:
     names = [job.name for job in batch.jobs]
     with _alone(batch.folder, patience):
+        last_run = index.last_run(batch.folder)
         index.write_unfinished(batch.folder, names)  # A kill leaves no chance to say so afterwards.
         try:
             done = {}
@@ -83,7 +84,7 @@ def run_batch(batch: Batch, workers: int, force: bool, patience: float, tell: Ca
                 tell(outcome)
             outcomes = [done.pop(name) for name in names] + list(done.values())
             status = min((outcome.status for outcome in outcomes), key=WORST_FIRST.index)
-            index.write_index(batch, outcomes, status)
+            index.write_index(batch, outcomes, status, last_run)
         except Exception as error:
             index.write_unfinished(batch.folder, names, *explained(error))
             raise

@@ -6,7 +6,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from reportgen.charts import inputs, labels, scores, standalone
+from reportgen.charts import inputs, labels, periods, scores, standalone
 from reportgen.charts.inputs import Chart
 from reportgen.charts.style import house_style
 
@@ -17,6 +17,7 @@ PAINTERS: dict[type, Callable[[Any, str], Figure]] = {
     inputs.Overview: labels.overview,
     inputs.ClassSpread: labels.class_spread,
     inputs.Trend: labels.trend,
+    inputs.OverTime: periods.over_time,
     inputs.Curves: scores.curves,
     inputs.Distribution: scores.distribution,
     inputs.TradeOff: scores.trade_off,

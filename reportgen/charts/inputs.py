@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-Mark = Literal["line1", "line2", "line3", "line4", "model", "old", "guess", "threshold", "dot", "ring", "fill"]
+Mark = Literal["line1", "line2", "line3", "line4", "model", "old", "guess", "threshold", "dot", "ring", "cross", "fill"]
 """What a legend can explain. marks.py draws each, and report.css has its likeness."""
 SERIES: tuple[Mark, ...] = ("line1", "line2", "line3", "line4")
 
@@ -73,6 +73,24 @@ class TrendPanel(Struct, frozen=True):
 class Trend(Struct, frozen=True):
     panels: list[TrendPanel]
     x_name: str
+    missed_gates: list[bool]
+
+
+class PeriodPanel(Struct, frozen=True):
+    name: str
+    figures: list[Ranged]
+    is_percentage: bool
+    are_final: list[bool]
+
+
+class OverTime(Struct, frozen=True):
+    """Periods lie at `places`, in units of the shortest step between two."""
+
+    places: list[float]
+    keys: list[str]
+    volume_name: str
+    volumes: list[int]
+    panels: list[PeriodPanel]
 
 
 class Line(Struct, frozen=True):
@@ -131,7 +149,7 @@ class Automation(Struct, frozen=True):
     y_name: str
 
 
-OfLabels = Skill | Changes | Matrix | Overview | ClassSpread | Trend
+OfLabels = Skill | Changes | Matrix | Overview | ClassSpread | Trend | OverTime
 OfScores = Curves | Distribution | TradeOff | Reliability | Automation
 BareChart = OfLabels | OfScores
 

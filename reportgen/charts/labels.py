@@ -84,6 +84,8 @@ def trend(chart: Trend, accent: str) -> Figure:
     for place, panel in enumerate(chart.panels):
         axes = figure.add_axes(((place + 0.27) / len(chart.panels), 0.25, 0.68 / len(chart.panels), 0.6))
         _trend_panel(axes, panel, accent)
+        missed = np.where(chart.missed_gates, values_and_ends(panel.figures)[0], np.nan)
+        axes.plot(range(1, len(missed) + 1), missed, **look("cross", accent))
         axes.set_xlabel(chart.x_name, color=MUTED)
     return figure
 

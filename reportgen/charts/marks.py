@@ -3,7 +3,7 @@
 from typing import Any
 
 from reportgen.charts.inputs import Mark
-from reportgen.charts.style import INK, MUTED
+from reportgen.charts.style import INK, MUTED, WRONG
 
 FILL = "#c5cad6"
 
@@ -21,6 +21,7 @@ def look(mark: Mark, accent: str) -> dict[str, Any]:
         "threshold": {"color": INK, "linewidth": 0.8},
         "dot": {"color": accent, "linestyle": "", "marker": "o", "markersize": 6, "markeredgecolor": INK},
         "ring": {"color": "white", "linestyle": "", "marker": "o", "markersize": 6, "markeredgecolor": INK},
+        "cross": {"color": WRONG, "linestyle": "", "marker": "x", "markersize": 7, "markeredgewidth": 1.6},
         "fill": {"color": FILL, "linewidth": 7},
     }
     return looks[mark]

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from reportgen.settings import Audience, Colour, Combining, Section
+from reportgen.settings import Audience, Colour, Combining, PeriodLength, Section
 
 FORMAT = 2
 ENTITY_PREFIX = "entity_"
@@ -237,6 +237,30 @@ class Stops(Frozen, frozen=True):
     """The place of the one nearest to how the model works now."""
 
 
+class Tenth(Frozen, frozen=True):
+    """About a tenth of the cases, by score. Equal scores stay together, so there may be fewer than ten."""
+
+    first: float
+    last: float
+    """The scores in it that point most, and least, to the positive class."""
+    cases: Amount
+    positives: Amount
+    predicted: float | None
+    """The mean probability."""
+    observed: float
+    found_so_far: float
+    lift: float
+
+
+class Separation(Frozen, frozen=True):
+    """The counts at the threshold where the KS statistic is reached."""
+
+    found: Amount
+    positives: Amount
+    false_alarms: Amount
+    negatives: Amount
+
+
 class ScoreAnalysis(Frozen, frozen=True):
     scale: Literal["probability", "logit", "other", "confidence"]
     cases: int
@@ -246,6 +270,8 @@ class ScoreAnalysis(Frozen, frozen=True):
     calibration: list[CalibrationBin] = []
     thresholds: list[Threshold] = []
     stops: Stops | None = None
+    tenths: list[Tenth] = []
+    separation: Separation | None = None
 
 
 class ConfidenceCut(Frozen, frozen=True):
@@ -379,6 +405,8 @@ class Gate(Frozen, frozen=True):
     why: str | None = None
     affected: int = 0
     """The cases that `why` is about, where the test itself is at fault."""
+    extremes: list[float] = []
+    """For a ratio, the figures of the lowest and the highest group."""
 
 
 class Finding(Frozen, frozen=True):
@@ -414,6 +442,62 @@ class Release(Frozen, frozen=True):
     cases: int
     metrics: Metrics
     current: bool = False
+    verdict: Literal["pass", "fail"] | None = None
+
+
+class Profile(Frozen, frozen=True):
+    """How a model's output is spread, which needs no truth."""
+
+    cases: int
+    independent: float
+    """The number of plain cases that would say as much."""
+    answers: dict[str, float]
+    """The share of cases with each answer."""
+    flagged: Estimate | None = None
+    threshold: float | None = None
+    scale: str | None = None
+    """Two profiles' scores can be compared only if this is the same."""
+    edges: list[float] = []
+    """The lowest score in each tenth, from the highest. Scores of which low ones are positive are negated."""
+    shares: list[float] = []
+
+
+class Reference(Frozen, frozen=True):
+    """What a move is measured from: a period or, where that is None, the baseline."""
+
+    period: datetime.date | None
+    profile: Profile
+
+
+class Move(Frozen, frozen=True):
+    """From the reference, for one period or, where that is None, for all the cases."""
+
+    period: datetime.date | None
+    cases: int
+    psi: Estimate
+    of_scores: bool
+    bins: list[tuple[str | float | None, float, float]]
+    """The reference's share and this one's, of each answer or from each edge. None is all the rest."""
+    flagged: Change | None = None
+
+
+class Period(Frozen, frozen=True):
+    start: datetime.date
+    cases: int
+    judged: int
+    """Those of the cases that have a truth."""
+    is_complete: bool
+    metrics: Metrics
+    from_history: bool = False
+
+
+class Watch(Frozen, frozen=True):
+    """What is known of the model's output over time, or beside a baseline, with or without a truth."""
+
+    profile: Profile
+    length: PeriodLength | None = None
+    reference: Reference | None = None
+    move: Move | None = None
 
 
 class Example(Frozen, frozen=True):
@@ -594,6 +678,12 @@ class Evaluation(Frozen, frozen=True, kw_only=True):
     folds: Folds | None = None
     trend: list[Release] = []
     examples: list[Example] = []
+    periods: dict[str, Period] = {}
+    watch: Watch | None = None
+    has_truth: bool = True
+    """Without any, `metrics` holds only what needs none."""
+    low_is_positive: bool = False
+    """A score of `threshold` or less is flagged."""
     models: "dict[str, Model]" = {}
     """Where several are compared, from the best down."""
     contest: Contest | None = None

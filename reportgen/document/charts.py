@@ -37,7 +37,7 @@ def axis_name(context: Context, name: str) -> str:
     return str(context.phrases("chart_words").pick("axes", name))
 
 
-def _ranged(estimate: Estimate | None) -> inputs.Ranged:
+def ranged(estimate: Estimate | None) -> inputs.Ranged:
     if estimate is None:
         return inputs.Ranged(None, None, None)
     return inputs.Ranged(estimate.value, estimate.low, estimate.high)
@@ -62,7 +62,7 @@ def skill(context: Context) -> dict[str, BareChart]:
         return {}
     chart = inputs.Skill(
         names=[str(context.metric(metric_id).title) for metric_id in estimates],
-        figures=[_ranged(estimate) for estimate in estimates.values()],
+        figures=[ranged(estimate) for estimate in estimates.values()],
         no_skill=[estimate.no_skill for estimate in estimates.values()],
         x_name=axis_name(context, "higher_is_better"),
     )
@@ -110,9 +110,11 @@ def _trend(context: Context) -> dict[str, BareChart]:
         return {}
     panels = []
     for metric in map(context.metric, result.headline):
-        figures = [_ranged(release.metrics.get(metric.id)) for release in result.trend]
+        figures = [ranged(release.metrics.get(metric.id)) for release in result.trend]
         panels.append(inputs.TrendPanel(str(metric.title), figures, metric.is_percentage))
-    return {"trend": inputs.Trend(panels, axis_name(context, "release"))}
+    return {
+        "trend": inputs.Trend(panels, axis_name(context, "release"), [one.verdict == "fail" for one in result.trend])
+    }
 
 
 def _of_scores(context: Context) -> dict[str, BareChart]:
@@ -194,7 +196,7 @@ def _trade_off(context: Context, curve: Curve) -> inputs.TradeOff:
 def _reliability(context: Context, scores: ScoreAnalysis) -> inputs.Reliability:
     return inputs.Reliability(
         stated=[band.said for band in scores.calibration],
-        happened=[_ranged(band.happened) for band in scores.calibration],
+        happened=[ranged(band.happened) for band in scores.calibration],
         counts=[numbers.brief(band.cases) for band in scores.calibration],
         x_name=axis_name(context, "stated"),
         y_name=axis_name(context, "happened"),

@@ -10,10 +10,11 @@ def section_names(result: Evaluation) -> list[str]:
     has_score_charts = result.scores and (result.scores.curves or result.scores.calibration)
     is_supported: dict[str, object] = {
         "matrix": result.overall,
-        "metrics": True,
+        "metrics": result.has_truth,
         "classes": result.overall and len(result.classes) > 1 and not task_of(result).is_yes_or_no,
         "scores": any((result.costs, result.prevalence, result.automation, has_score_charts)),
         "comparison": result.comparison or result.trend,
+        "periods": result.watch and (result.periods or result.watch.move),
         "weaknesses": any((result.slices, result.examples, result.training, result.folds)),
         "about": result.about.texts.keys() - {"recommendation"},
         "appendix": True,
@@ -45,6 +46,10 @@ def has_too_many_examples(result: Evaluation) -> bool:
     return len(result.examples) > limits.EXAMPLES
 
 
+def has_too_many_periods(result: Evaluation) -> bool:
+    return len(result.periods) > limits.PERIODS
+
+
 def class_table(result: Evaluation) -> str:
     return "entities" if result.entities else "classes"
 
@@ -55,6 +60,7 @@ def attached_tables(result: Evaluation) -> list[str]:
     is_attached = {
         class_table(result): "classes" in sections and has_too_many_classes(result),
         "matrix": "matrix" in sections and has_too_many_classes(result) and not result.entities,
+        "periods": "periods" in sections and has_too_many_periods(result),
         "slices": "weaknesses" in sections and has_too_many_groups(result),
         "examples": "weaknesses" in sections and has_too_many_examples(result),
     }

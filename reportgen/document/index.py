@@ -38,6 +38,9 @@ class Index(Struct, frozen=True, kw_only=True):
     entries: tuple[Entry, ...]
     """In the order of the jobs."""
     worst_first: tuple[Entry, ...]
+    needing_a_person: tuple[Entry, ...]
+    """Not made, or with a criterion unmet or something serious to say."""
+    changed: tuple[Entry, ...]
     not_made: int
     not_met: int
 
@@ -70,11 +73,18 @@ def _gravity(entry: Entry) -> tuple[int, int]:
     return WORST_FIRST.index(entry.report["status"]), TONES.index(conclusion["tone"]) if conclusion else 0
 
 
+def _needs_a_person(report: Report) -> bool:
+    return bool(report["status"] != WRITTEN or report["conclusion"]["tone"] == "serious")
+
+
 def index_of(reports: Sequence[Report]) -> Index:
     entries = tuple(map(_entry, reports))
+    worst_first = tuple(sorted(entries, key=_gravity))
     return Index(
         entries=entries,
-        worst_first=tuple(sorted(entries, key=_gravity)),
+        worst_first=worst_first,
+        needing_a_person=tuple(entry for entry in worst_first if _needs_a_person(entry.report)),
+        changed=tuple(entry for entry in worst_first if entry.report.get("changes")),
         not_made=sum(bool(report["error"]) for report in reports),
         not_met=sum(report["status"] == GATE_NOT_MET for report in reports),
     )

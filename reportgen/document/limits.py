@@ -78,6 +78,7 @@ CONFUSIONS = 5
 CONFUSIONS_WITHOUT_GRID = 10
 
 # Curves
+FEWEST_FOR_TENTHS = 200
 CHART_WINDOWS = (0.05, 0.1, 0.2, 0.3)
 """The sides of the squares that a chart may zoom in on."""
 
@@ -90,6 +91,10 @@ LEAST_RATE_TO_ZOOM_ON = 0.02
 WEAK_GROUPS = 5
 MOVERS = 8
 EXAMPLES = 12
+
+# Periods
+PERIODS = 24
+PERIODS_ON_PAGE_ONE = 6
 
 # Several models
 MODELS_ON_PAGE_ONE = 10

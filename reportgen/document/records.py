@@ -78,7 +78,13 @@ def _slices(result: Evaluation) -> Iterator[Record]:
 
 def _trend(result: Evaluation) -> Iterator[Record]:
     for release in result.trend:
-        yield from _by_metric(release.metrics, version=release.version, date=release.date)
+        yield from _by_metric(release.metrics, version=release.version, date=release.date, verdict=release.verdict)
+
+
+def _periods(result: Evaluation) -> Iterator[Record]:
+    for key, period in result.periods.items():
+        record: Record = {"period": key, "cases": period.cases, "judged": period.judged}
+        yield record | {"is_complete": period.is_complete} | _side_by_side(period.metrics)
 
 
 def _examples(result: Evaluation) -> Iterator[Record]:
@@ -111,6 +117,7 @@ TABLES: dict[str, Callable[[Evaluation], Iterable[Record]]] = {
     "matrix": _matrix,
     "label_pairs": lambda result: map(asdict, result.label_pairs),
     "thresholds": lambda result: map(asdict, result.scores.thresholds if result.scores else []),
+    "tenths": lambda result: map(asdict, result.scores.tenths if result.scores else []),
     "calibration": _calibration,
     "automation": lambda result: map(asdict, result.automation.cuts if result.automation else []),
     "costs": _costs,
@@ -122,6 +129,7 @@ TABLES: dict[str, Callable[[Evaluation], Iterable[Record]]] = {
     "weaknesses": lambda result: map(asdict, result.weak_groups + result.segments),
     "training": lambda result: _by_metric(result.training.gaps if result.training else {}),
     "trend": _trend,
+    "periods": _periods,
     "examples": _examples,
     "ranking": _ranking,
 }

@@ -25,6 +25,8 @@ from reportgen.document.sections import (
 from reportgen.document.sections.scores import section as scores
 from reportgen.document.sections.weaknesses import section as weaknesses
 from reportgen.document.summary import overview
+from reportgen.document.watch import section as periods
+from reportgen.document.watch import summary as without_truth
 from reportgen.document.words.names import short
 
 BUILDERS: dict[str, Callable[[Context], Section]] = {
@@ -33,6 +35,7 @@ BUILDERS: dict[str, Callable[[Context], Section]] = {
     "classes": classes.build,
     "scores": lambda context: scores.build(context.of_rows),
     "comparison": comparison.build,
+    "periods": periods.build,
     "weaknesses": weaknesses.build,
     "about": about.build,
     "appendix": appendix.build,
@@ -40,6 +43,8 @@ BUILDERS: dict[str, Callable[[Context], Section]] = {
 
 
 def _builder(context: Context, name: str) -> Callable[[Context], Section]:
+    if name == "weaknesses" and not context.result.has_truth:
+        return periods.groups
     if not context.result.models:
         return BUILDERS[name]
     from reportgen.document.models import by_part, curves, overall
@@ -49,6 +54,8 @@ def _builder(context: Context, name: str) -> Callable[[Context], Section]:
 
 
 def summary_of(context: Context) -> Summary:
+    if not context.result.has_truth:
+        return without_truth.summarise(context)
     if not context.result.models:
         return overview.summarise(context)
     from reportgen.document.models.summary import summarise
@@ -59,7 +66,8 @@ def summary_of(context: Context) -> Summary:
 def charts_of(context: Context) -> dict[str, BareChart]:
     """By name, for the sections that the report has."""
     if not context.result.models:
-        return charts.of_one_model(context)
+        over_time = periods.charts_of(context) if "periods" in section_names(context.result) else {}
+        return charts.of_one_model(context) | over_time
     from reportgen.document.models import curves
 
     return curves.charts_of(context) if "scores" in section_names(context.result) else {}

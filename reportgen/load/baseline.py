@@ -28,6 +28,8 @@ class LastRelease(Struct, frozen=True):
     baseline: Baseline
     inputs: tuple[InputFile, ...] = ()
     notes: tuple[Note, ...] = ()
+    output: Cases | None = None
+    """Its answers to every case, where it was read from a file."""
 
 
 class OpenFiles(Struct, frozen=True):
@@ -58,13 +60,11 @@ def _refuse_other_unit(new: Clusters | None, old: Clusters | None) -> None:
 
 
 def from_result(result: Evaluation, file: InputFile, main: Loaded) -> LastRelease:
-    if result.models:
-        raise InputError("The baseline is a comparison of several models. Give one model's result or predictions.")
     if main.plan.shape.positive_from is not None and set(main.release.cases.classes).isdisjoint(result.classes):
         raise InputError(
             "The baseline was not made with this --positive-from. Make it so, or give its predictions instead."
         )
-    _refuse_other_question(main.release.cases, result)
+    refuse_other_question(main.release.cases, result)
     _refuse_other_unit(main.release.clusters, result.clusters)
     baseline = Baseline(
         result.about.model_version or file.name or "",
@@ -77,7 +77,7 @@ def from_result(result: Evaluation, file: InputFile, main: Loaded) -> LastReleas
 
 
 def from_columns(name: str, new: Release, old: Release) -> LastRelease:
-    _refuse_other_question(new.cases, old.cases)
+    refuse_other_question(new.cases, old.cases)
     baseline = replace(pairing.by_row(name, "columns", new, old), blank=_without_prediction(old))
     return LastRelease(baseline, notes=old.notes.as_baseline)
 
@@ -150,7 +150,7 @@ def _refuse_other_entities(baseline: Baseline, new: Cases, old: Cases, called: s
 
 def matched(source: Source, files: OpenFiles, main: Loaded, old: Loaded, called: str = THE_BASELINE) -> Baseline:
     """`old` was read from `source`, and messages say `called` for it."""
-    _refuse_other_question(main.release.cases, old.release.cases, called)
+    refuse_other_question(main.release.cases, old.release.cases, called)
     name = source.inputs[0].name or ""
     if main.is_counts or old.is_counts:
         baseline = Baseline(name, "counts", old.release.cases)
@@ -164,15 +164,19 @@ def matched(source: Source, files: OpenFiles, main: Loaded, old: Loaded, called:
 
 def from_file(source: Source, files: OpenFiles, main: Loaded, settings: Settings) -> LastRelease:
     old = _read_file(source, files, main, settings)
+    if not old.has_truth:
+        raise InputError(
+            f"The baseline {source.name} has no truth. Give it one, or give both files an id so that it can take ours."
+        )
     baseline = matched(source, files, main, old)
     file = source.inputs[0]
     if baseline.basis == "other_truth":
         _refuse_truth_that_may_be_answers(main, old)
     baseline = replace(baseline, blank=_without_prediction(old.release), same_input=_is_the_input(file, main))
-    return LastRelease(baseline, (file,), old.release.notes.as_baseline)
+    return LastRelease(baseline, (file,), old.release.notes.as_baseline, old.output.cases if old.output else None)
 
 
-def _refuse_other_question(cases: Cases, old: Cases | Evaluation, called: str = THE_BASELINE) -> None:
+def refuse_other_question(cases: Cases, old: Cases | Evaluation, called: str = THE_BASELINE) -> None:
     old_task = old.task if isinstance(old, Cases) else task_of(old)
     if cases.task.has_label_sets != old_task.has_label_sets:
         raise InputError(

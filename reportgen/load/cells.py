@@ -18,6 +18,7 @@ from reportgen.load.durations import duration_name
 
 LIST_MARK = "\x1f"
 """Starts a cell that was a real list, and separates its items."""
+TIME_OF_DAY = r"[,T :]+\d{1,2}:\d{2}(:\d{2}([.,]\d+)?)?\s*([AaPp][Mm])?\s*([A-Z]{1,4})?\s*([-+]\d{2}:?(\d{2})?)?"
 
 
 def to_numpy(array: pa.Array) -> Any:
@@ -100,6 +101,15 @@ def as_text(array: pa.Array) -> pa.Array:
     if pa.types.is_duration(array.type):
         return _spelt(array.cast(pa.duration("us"), safe=False), duration_name)
     return array.cast(pa.string())
+
+
+def without_time_of_day(array: pa.Array) -> pa.Array:
+    """The day is the one that is written, whatever the zone."""
+    array = plain(array)
+    if pa.types.is_timestamp(array.type):
+        return pc.local_timestamp(array).cast(pa.date32()) if array.type.tz else array.cast(pa.date32())
+    has_times = is_text(array) and pc.any(pc.match_substring(array, ":")).as_py()
+    return pc.replace_substring_regex(array, TIME_OF_DAY, "") if has_times else array
 
 
 def with_lists_spelt_out(texts: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -5,6 +5,7 @@ from reportgen.errors import InputError, quoted
 CLASSES = 50_000
 GRADES = 200
 MODELS = 50
+PERIODS = 400
 LABEL_LENGTH = 1_000
 LINE_LENGTH = 8_000_000
 SLICE_VALUES = 1_000
@@ -36,3 +37,8 @@ def refuse_many_groups(column: str, distinct: int) -> None:
             f"Column {quoted(column)} has more than the limit of {SLICE_VALUES:,} groups. "
             "Is it an id, a date or free text? Group its values first."
         )
+
+
+def refuse_many_periods(distinct: int) -> None:
+    if distinct > PERIODS:
+        raise InputError(f"The dates make {distinct:,} periods, and the limit is {PERIODS}. Choose a longer --period.")

@@ -8,12 +8,13 @@ import pyarrow as pa
 from msgspec.structs import replace
 
 from reportgen.core.data.cases import Cases, Study
-from reportgen.core.result import Evaluation, InputFile, Reading
+from reportgen.core.result import Evaluation, InputFile, Note, Reading
 from reportgen.errors import InputError
-from reportgen.load import baseline
+from reportgen.load import baseline, in_use
 from reportgen.load.baseline import LastRelease, OpenFiles
 from reportgen.load.plan import vocabulary
 from reportgen.load.plan.headers import baseline_options, input_options, truth_file_options
+from reportgen.load.plan.join_plan import OF_THE_TRUTH_FILE
 from reportgen.load.plan.read_plan import Evidence
 from reportgen.load.plan.request import Request, input_request, with_id
 from reportgen.load.plan.roles.case_columns import id_columns, infer_id
@@ -65,9 +66,19 @@ def read_main(files: OpenFiles, keep_order: bool, progress: Progress | None) -> 
     return read(joined, request, keep_order)
 
 
+def _latest_approved(approved: Sequence[Evaluation], main: Loaded) -> Stored | None:
+    """Without a version, an earlier run on this very input is this release, and no baseline for it."""
+    own = main.source.inputs[0].sha256
+    for result in approved:
+        origin = result.reading.inputs[0]
+        if result.about.model_version or not own or origin.sha256 != own:
+            return result, replace(origin, role="approved")
+    return None
+
+
 def _last_release(files: OpenFiles, main: Loaded, settings: Settings, stored: Stored | None) -> LastRelease | None:
     if stored:
-        return baseline.from_result(*stored, main)
+        return baseline.from_result(*stored, main) if stored[0].has_truth else None
     if files.baseline:
         return baseline.from_file(files.baseline, files, main, settings)
     if main.baseline:
@@ -99,7 +110,7 @@ def _repeated_ids(main: Loaded, settings: Settings) -> int:
 
 
 def _truth_name(main: Loaded) -> str | None:
-    columns = main.columns.get("truth", [])
+    columns = [name.removesuffix(OF_THE_TRUTH_FILE) for name in main.columns.get("truth", [])]
     return columns[0] if len(columns) == 1 and vocabulary.says_what_it_holds(columns[0]) else None
 
 
@@ -123,24 +134,69 @@ def reading_of(main: Loaded, last: LastRelease | None, settings: Settings) -> Re
     )
 
 
+def _reading_of_a_reference(main: Loaded, stored: Stored | None, settings: Settings) -> Reading:
+    """Where nothing is compared with the baseline but the spread of the answers."""
+    reading = reading_of(main, None, settings)
+    lacks_approved = settings.baseline_approved and not (stored or settings.baseline)
+    notes = [*reading.notes, Note("none_approved", assumed=True)] if lacks_approved else reading.notes
+    return replace(reading, inputs=[*reading.inputs, *(stored[1:] if stored else ())], notes=notes)
+
+
+def _without_truth(files: OpenFiles, main: Loaded, stored: Stored | None, settings: Settings) -> Study:
+    old = None if stored else in_use.read_reference(files, settings)
+    asked_before = old.as_read if old else None
+    if like := stored[0] if stored else asked_before:
+        main = read_main(replace(files, request=in_use.asked_like(files.request, like)), False, None)
+    reference: Cases | Evaluation | None = main.baseline.cases if main.baseline else None
+    reading = _reading_of_a_reference(main, stored, settings)
+    if stored:
+        reference = stored[0]
+    elif old and old.output:
+        reference, reading = old.output.cases, replace(reading, inputs=[*reading.inputs, old.source.inputs[0]])
+    cases = main.release.cases
+    if reference:
+        baseline.refuse_other_question(cases, reference)
+    assert main.output
+    output = replace(main.output, of_baseline=reference)
+    return Study(cases, reading, clusters=main.release.clusters, output=output, has_truth=False)
+
+
+def _with_truth(files: OpenFiles, main: Loaded, stored: Stored | None, settings: Settings) -> Study:
+    last = _last_release(files, main, settings, stored)
+    cases = with_thumbnails(main.release.cases, settings.input)
+    refuse_idle_thresholds([cases], last, settings)
+    reference: Cases | Evaluation | None = stored[0] if stored else None
+    if last is None:
+        reading = _reading_of_a_reference(main, stored, settings)
+    else:
+        reading, reference = reading_of(main, last, settings), last.output or last.baseline.old
+    output = main.output and replace(main.output, of_baseline=reference)
+    return Study(cases, reading, last.baseline if last else None, main.training, main.release.clusters, output)
+
+
 def load_study(
     data: Any,
     settings: Settings,
     stored: Stored | None,
     progress: Progress | None,
     gated_columns: Sequence[str] = (),
+    approved: Sequence[Evaluation] = (),
 ) -> Study:
-    """`stored` is the baseline, where that is an earlier result. Columns that gates name are slices too."""
+    """`stored` is the baseline, where that is an earlier result, and the first of `approved` wins over any baseline.
+
+    Columns that gates name are slices too.
+    """
     if settings.inputs or settings.by or len(settings.prediction) > 1:
         raise InputError(
             "Several inputs, --by and a repeated --prediction are for several models. Run reportgen compare."
         )
     baseline_path = None if stored else settings.baseline
-    with _opened(data, settings, input_request(settings, gated_columns), baseline_path) as files:
+    with _opened(data, settings, input_request(settings, gated_columns), baseline_path) as opened:
+        files = in_use.knowing_the_baseline(opened, stored[0] if stored else next(iter(approved), None))
         main = read_main(files, keep_order=files.baseline is not None, progress=progress)
-        last = _last_release(files, main, settings, stored)
-    cases = with_thumbnails(main.release.cases, settings.input)
-    refuse_idle_thresholds([cases], last, settings)
-    reading = reading_of(main, last, settings)
+        stored = _latest_approved(approved, main) or stored
+        if stored and stored[0].models:
+            raise InputError("The baseline is a comparison of several models. Give one model's result or predictions.")
+        study = (_with_truth if main.has_truth else _without_truth)(files, main, stored, settings)
     pa.default_memory_pool().release_unused()
-    return Study(cases, reading, last.baseline if last else None, main.training, main.release.clusters)
+    return study

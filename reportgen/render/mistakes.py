@@ -25,7 +25,7 @@ def _numbers(cases: Cases) -> dict[str, pa.Array]:
     if has_confidence(cases):
         numbers["confidence"] = confidences(cases).round(12)  # 1 - 0.7 is not quite 0.3.
     if cases.scores and cases.scores.of and cases.task.is_yes_or_no:
-        numbers["score"] = cases.scores.values[0]
+        numbers["score"] = -cases.scores.values[0] if cases.scores.is_negated else cases.scores.values[0]
     if cases.mass.count is not None:
         numbers["count"] = cases.mass.count.astype(np.int64)
     return {name: pa.array(values, mask=np.isnan(values)) for name, values in numbers.items()}

@@ -101,12 +101,21 @@ def entry(folder: Path, result: Evaluation) -> dict[Path, Evaluation]:
     earlier = _result_in(path)
     if earlier is None and not _may_replace(path):
         return {}
+    result = replace(result, periods={key: own for key, own in result.periods.items() if not own.from_history})
     notes = [note for note in result.reading.notes if note.id != UNREADABLE]  # It is about the trend, which goes too.
     return {path: first_run(replace(result, reading=replace(result.reading, notes=notes)), earlier)}
 
 
+def _extent(result: Evaluation) -> list[str]:
+    """What sets a run apart from others of its release. One without a truth must not replace the release's test."""
+    own = [key for key, period in result.periods.items() if not period.from_history]
+    if own:
+        return list(dict.fromkeys([own[0], own[-1]]))
+    return [] if result.has_truth else ["without truth"]
+
+
 def history_name(result: Evaluation) -> str:
-    """A rerun of a release replaces its own file, and never another release's."""
-    parts = (result.about.model or "", result.positive or "", release_key(result))
+    """A rerun of a release, or of its periods, replaces its own file, and never another release's."""
+    parts = (result.about.model or "", result.positive or "", " ".join([release_key(result), *_extent(result)]))
     readable = re.sub(r"[^A-Za-z0-9.]+", "-", f"{parts[0]} {parts[2]}").strip("-.")[:80]
     return f"{readable or 'release'}-{hashlib.sha256(repr(parts).encode()).hexdigest()[:8]}.json"

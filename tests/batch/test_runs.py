@@ -47,6 +47,25 @@ def test_only_what_changed_is_made_again_and_a_failed_gate_stays_failed(jobs):
     assert batch() == (0, {"a": 0, "b&": "skipped"})
 
 
+def test_the_index_says_what_changed_since_the_last_run(jobs):
+    def changed():
+        batch()
+        reports = json.loads(Path("out/summary.json").read_text())["reports"]
+        return [
+            [change["kind"] for change in report["changes"] if "finding" not in change["kind"]] for report in reports
+        ]
+
+    assert changed() == changed() == [[], []] and "Changed since" not in Path("out/index.html").read_text()
+    write(BAD, "data/a.csv")
+    write(GOOD, "data/b&.csv")
+    assert [kinds[0] for kinds in changed()] == ["gate_fails", "gate_passes"]
+    index = Path("out/index.html").read_text()
+    assert index.index("Needs a person") < index.index("Now not met: recall&gt;=0.5") < index.index("<table>")
+    write("nothing\n", "data/a.csv")
+    write(GOOD, "data/c.csv")
+    assert changed() == [["broke"], [], ["new"]]
+
+
 def test_changed_settings_or_templates_make_a_report_again(jobs):
     batch()
     write("one", "own/sections/about.html")

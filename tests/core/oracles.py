@@ -121,6 +121,8 @@ def of_scores(truth, scores, weight):
     found = {"log_loss": sk.log_loss(truth, scores, **options), "brier": sk.brier_score_loss(truth, scores, **options)}
     if scores.ndim == 1:
         marked, found["ece"] = truth, _calibration_error(scores, truth, weight)
+        false_alarms, finds, _ = sk.roc_curve(truth, scores, **options)
+        found |= {"ks": max(finds - false_alarms), "gini": 2 * sk.auc(false_alarms, finds) - 1}
     else:
         marked = np.eye(scores.shape[1], dtype=int)[truth]
         found["ece"] = _calibration_error(scores.max(1), scores.argmax(1) == truth, weight)

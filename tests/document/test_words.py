@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import reportgen
 from reportgen.core.metrics.catalogue import catalogue
 from reportgen.core.review.findings.checks import CHECKS
+from reportgen.core.watch import watching
 from reportgen.document.summary.findings import TELLINGS
 from reportgen.render.templating.environment import TEMPLATES
 from tests.document.inputs import ASKED, CLASSES, context_of, predictions
@@ -64,7 +65,7 @@ def test_every_metric_and_finding_has_its_template():
     assert all(context.metric(metric).say("advice") for metric in catalogue(**ASKED))
     files = {(path.parent.name, path.stem) for path in TEMPLATES.glob("findings/*/*")}
     assert {(telling.folder, finding) for finding, telling in TELLINGS.items()} == files
-    assert {rule.__name__ for rule in CHECKS} == set(TELLINGS)
+    assert {rule.__name__ for rule in [*CHECKS, watching.decline, watching.shift]} == set(TELLINGS)
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,7 @@ def test_multi_label_metrics_equal_scikit_learn(random, labels, size):
 def test_every_metric_has_an_oracle():
     two, six, marked = np.array([0, 1, 1, 0]), np.arange(6), np.eye(3, dtype=bool)
     covered = oracles.of_labels(two, two[::-1], None) | oracles.of_label_sets(marked, marked, None)
-    covered |= oracles.of_scores(six, softmax(np.eye(6), axis=1), None)
+    covered |= oracles.of_scores(six, softmax(np.eye(6), axis=1), None) | oracles.of_scores(two, six[:4] / 9, None)
     covered |= oracles.of_grades(six, six[::-1], None) | oracles.of_entities([["B-PER"]], [["B-PER"]])
     covered |= oracles.of_confidence(six, six > 1, 0, None)
     assert set(covered) == set(catalogue(**oracles.ASKED))

@@ -23,7 +23,9 @@ def test_the_index_puts_the_worst_first_and_junit_counts_each_gate():
     ]
     html, junit = pages(reports, 2, True, None)
     assert "3 in all. Could not be made: 1. Release criteria not met: 1." in html and "No &lt;file&gt;." in html
-    assert html.index(">broken<") < html.index(">short<") < html.index(">good<")
+    for_a_person, table = html.partition("Needs a person")[2].split("<table>")
+    assert for_a_person.index("broken") < for_a_person.index("short") and "good" not in for_a_person
+    assert table.index(">broken<") < table.index(">short<") < table.index(">good<")
     assert 'points="3.0,27.0 55.0,3.0 107.0,17.4"' in html and "50% to 60% over 3 releases" in html
     suites = ElementTree.fromstring(junit)
     assert [list(suite.attrib.values()) for suite in suites] == [
@@ -32,6 +34,8 @@ def test_the_index_puts_the_worst_first_and_junit_counts_each_gate():
         ["broken", "1", "0", "1"],
     ]
     assert suites.find(".//failure").get("message").startswith("Measured 80.0%; required at least 90%.")
+    assert suites.find(".//failure").text == suites.find(".//failure").get("message")
+    assert suites.find(".//error").text == "No <file>."
 
 
 def test_an_unfinished_run_vouches_for_nothing():

@@ -5,12 +5,13 @@ from multiprocessing import Pool
 from statistics import fmean, median
 
 from reportgen.core.metrics.catalogue import metric_named
-from tests.simulation import clusters, decisions
+from tests.simulation import clusters, decisions, periods
 from tests.simulation.scenarios import SCENARIOS, simulate
 
 RUNS = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
 CLUSTER_RUNS = RUNS // 4
 WIDEST = 1.25
+BY_CHANCE = decisions.BY_CHANCE | periods.BY_CHANCE
 PAIRED = [(50, 0.5, 2), (100, 0.5, 4.5), (1000, 0.04, 3), (3000, 0.3, 1.5)]
 FAMILIES = {
     "proportions": "accuracy subset_accuracy precision recall specificity npv false_positive_rate false_negative_rate",
@@ -41,7 +42,7 @@ def of_scenario(place):
 
 
 def by_chance(name):
-    once, cost = decisions.BY_CHANCE[name]
+    once, cost = BY_CHANCE[name]
     return decisions.rate(once, RUNS // cost), RUNS // cost
 
 
@@ -94,11 +95,20 @@ def report_equal_models(results):
     return failures
 
 
+def report_moves():
+    """Prints the lines, and returns the failures."""
+    for name, once in periods.PLANTED.items():
+        print(f"Decline found, {name}: {decisions.rate(once, RUNS // 4):.1%}")
+    records = {move: periods.psi_coverage(*move, RUNS) for move in periods.MOVES}
+    print(f"Lowest coverage of PSI: {min(one.coverage for one in records.values()):.1%}")
+    return [f"psi, {move}: {one}" for move, one in records.items() if not one.holds]
+
+
 def main():
     with Pool() as pool:
         results = pool.map(of_scenario, range(len(SCENARIOS)), 1)
         paired = pool.starmap(decisions.paired_coverage, [(*own, RUNS) for own in PAIRED], 1)
-        chances = pool.map(by_chance, decisions.BY_CHANCE, 1)
+        chances = pool.map(by_chance, BY_CHANCE, 1)
         in_clusters = pool.map(cluster_coverage, clusters.DESIGNS, 1)
         alarms = pool.map(cluster_alarms, clusters.ALARM_DESIGNS, 1)
         equals = pool.starmap(decisions.equal_models, [(*own, RUNS) for own in decisions.EQUAL_MODELS], 1)
@@ -122,10 +132,11 @@ def main():
         print(f"| {size:,} cases, {prevalence:.0%} prevalence | {worst.coverage:.1%} | {metric} |")
         failures += [f"paired {m}, {size} cases: {one}" for m, one in records.items() if one and not one.holds]
     print("\n| Raised with nothing to find | Share of reports | Runs |\n| --- | ---: | ---: |")
-    for name, (share, runs) in zip(decisions.BY_CHANCE, chances, strict=True):
+    for name, (share, runs) in zip(BY_CHANCE, chances, strict=True):
         print(f"| {name} | {share:.1%} | {runs:,} |")
         failures += [name] if share > 0.05 else []
     print(f"\nPlanted segment found: {decisions.rate(decisions.planted_segment_found, RUNS):.1%}")
+    failures += report_moves()
     failures += report_equal_models(equals) + report_cluster_coverage(in_clusters) + report_cluster_alarms(alarms)
     sys.exit("\n".join(failures) or None)
 

@@ -11,6 +11,7 @@ from scipy.special import expit, softmax
 from reportgen.core.data.cases import Cases, LabelSets, Scores
 from reportgen.core.data.table import Table
 from reportgen.core.data.tally import Mass
+from reportgen.core.measurement.validation.separation import score_estimates
 from reportgen.core.metrics.catalogue import catalogue
 from reportgen.core.tasks.task import BINARY, MULTICLASS, MULTILABEL
 from reportgen.core.uncertainty.choice import uncertainty_of
@@ -21,7 +22,7 @@ METRICS = [metric for metric in catalogue(beta=2.0, prevalence=0.1).values() if 
 
 def estimates(cases):
     uncertainty = uncertainty_of(cases)
-    of_scores = uncertainty.score_estimates(METRICS).metrics
+    of_scores = score_estimates(cases, METRICS).metrics
     table = Table.of(cases)
     if table is None:
         return of_scores

@@ -4,7 +4,7 @@ from statistics import fmean
 
 import pytest
 
-from tests.simulation import clusters, decisions
+from tests.simulation import clusters, decisions, periods
 from tests.simulation.scenarios import SCENARIOS, simulate
 
 MACRO = ("macro_precision", "macro_recall", "macro_f1", "macro_f_beta")
@@ -56,6 +56,16 @@ def test_paired_intervals_are_given_and_cover():
 def test_findings_are_seldom_raised_by_chance(name):
     runs = 100
     assert decisions.rate(decisions.BY_CHANCE[name][0], runs) <= 0.05 + 2 * (0.05 * 0.95 / runs) ** 0.5
+
+
+def test_steady_periods_seldom_raise_a_decline():
+    assert decisions.rate(periods.raised("decline", periods.STEADY, 200), 30) <= 0.1
+
+
+@pytest.mark.parametrize("move", [0.0, 0.3, 1.5])
+def test_the_interval_of_psi_covers_and_is_not_too_wide(move):
+    record = periods.psi_coverage(1000, move, 400)
+    assert record.holds and record.width < 1.25
 
 
 def test_a_planted_segment_is_found():

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from reportgen.core.data.tally import Bools, Codes, Floats, Mass, Rows, narrow, recode, tally
 from reportgen.core.result import Clusters, Evaluation, InputFile, Reading
 from reportgen.core.tasks.task import Task
+from reportgen.settings import PeriodLength
 
 NO_ANSWER = -1
 """The prediction of a case that got no valid answer. It is wrong whatever the truth, and claims no class."""
@@ -116,6 +117,8 @@ class Scores(Struct, frozen=True):
     values: Floats
     of: tuple[int, ...]
     scale: Literal["probability", "logit", "other", "confidence"]
+    is_negated: bool = False
+    """The user's low scores point to the positive class, so `values`, and any threshold, are minus those."""
 
 
 class Spans(Struct, frozen=True):
@@ -145,6 +148,8 @@ class Cases(Struct, frozen=True, dict=True):
     sets: LabelSets | None = None
     slices: dict[str, Coded] = field(default_factory=dict)
     fold: Coded | None = None
+    period: Coded | None = None
+    """Its values are the periods' first days, in order and as ISO writes them, and last an empty one for no date."""
     clusters: Codes | None = None
     """Rows with the same number are not independent. Numbers follow the clusters' names, and not the order of rows."""
     grades: dict[str, float] = field(default_factory=dict)
@@ -164,6 +169,7 @@ class Cases(Struct, frozen=True, dict=True):
             scores=self.scores and replace(self.scores, values=self.scores.values.take(rows, axis=1)),
             slices={name: column.take(rows) for name, column in self.slices.items()},
             fold=self.fold and self.fold.take(rows),
+            period=self.period and self.period.take(rows),
             clusters=None if self.clusters is None else self.clusters[rows],
             spans=self.spans and Spans(self.spans.true[rows], self.spans.said[rows]),
             origins=self.origins and self.origins.take(rows),
@@ -175,7 +181,10 @@ class Cases(Struct, frozen=True, dict=True):
 
     def bare(self) -> "Cases":
         """Without the columns that only divide the cases or stand beside them."""
-        return replace(self, slices={}, fold=None, origins=None)
+        return replace(self, slices={}, fold=None, period=None, origins=None)
+
+    def as_one_group(self) -> Coded:
+        return Coded(np.zeros(self.mass.size, np.int8), [""])
 
     def by(self, column: Coded) -> Iterator[tuple[str, "Cases"]]:
         """The cases of each value that occurs."""
@@ -215,6 +224,14 @@ class Cases(Struct, frozen=True, dict=True):
             rows, labels = self.sets.members(labels)
             weights = weights[rows]
         return np.bincount(labels, weights, len(self.classes)).astype(float)
+
+    def turned(self, score: float) -> float:
+        """Between the user's scale and ours, either way."""
+        return 0.0 - score if self.scores and self.scores.is_negated else score
+
+    @property
+    def written_threshold(self) -> float | None:
+        return None if self.threshold is None else self.turned(self.threshold)
 
     def name_of(self, label: int | None) -> str | None:
         return None if label is None else self.classes[label]
@@ -289,6 +306,18 @@ class Baseline(Struct, frozen=True):
     """The places of the pair's cases among this release's, and among its own."""
 
 
+class Output(Struct, frozen=True):
+    """The model's answers to every case, with or without a truth. The truth in these Cases means nothing."""
+
+    cases: Cases
+    length: PeriodLength | None = None
+    labelled: Cases | None = None
+    """With periods: the cases that have a truth, those of unfinished periods included."""
+    incomplete: frozenset[str] = frozenset()
+    """The periods that lack too many truths."""
+    of_baseline: Cases | Evaluation | None = None
+
+
 class Study(Struct, frozen=True):
     """All that was read for one report."""
 
@@ -297,6 +326,10 @@ class Study(Struct, frozen=True):
     baseline: Baseline | None = None
     training: Cases | None = None
     clusters: Clusters | None = None
+    output: Output | None = None
+    """Where there are periods or a baseline."""
+    has_truth: bool = True
+    """If not, `cases` are those of `output`."""
 
 
 class Rivals(Struct, frozen=True):

@@ -1,8 +1,9 @@
 """One class's scores against the rest, sorted once. Curves, thresholds and ranking metrics are read from that."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
+from itertools import pairwise
 
 import numpy as np
 from msgspec import Struct
@@ -78,12 +79,35 @@ class Sorted:
             start[order], end[order] = self.span(scores[order])
         return (self.weight_before(start) + self.weight_before(end)) / (2 * self.weight)
 
+    def sums_from(self, thresholds: Floats) -> Floats:
+        """The weighted sum of the scores from each of these falling thresholds up to the one before it."""
+        ends = [len(self.values), *np.searchsorted(self.values, thresholds)]
+        weighted = self.values if self._weights is None else self.values * np.diff(self._weights)
+        return np.array([weighted[start:end].sum() for end, start in pairwise(ends)])
+
     def quantiles(self, shares: Floats) -> Floats:
         if self._weights is None:
             positions = np.ceil(shares * self.weight).astype(int)
         else:
             positions = np.searchsorted(self._weights, shares * self.weight)
         return self.values.take(positions - 1, mode="clip") if len(self.values) else self.values
+
+
+def tenth_edges(sides: Sequence[Sorted]) -> Floats:
+    """From the highest: the lowest score in each tenth of these sides together. Ties are not split."""
+    wanted = sum(side.weight for side in sides) * np.arange(1, 11) / 10 * (1 - 1e-12)
+    edges = np.full(len(wanted), -np.inf)
+    for side in sides:
+        # For all ten at once, a bisection for this side's highest score that enough cases reach.
+        low, high = np.zeros(len(wanted), np.intp), np.full(len(wanted), len(side.values))
+        while (low < high).any():
+            middle = (low + high) // 2
+            scores = side.values.take(middle, mode="clip")
+            is_enough = (sum(other.at_least(scores) for other in sides) >= wanted) & (low < high)
+            low, high = np.where(is_enough, middle + 1, low), np.where(is_enough, high, middle)
+        if len(side.values):
+            edges = np.fmax(edges, np.where(low > 0, side.values[low - 1], -np.inf))
+    return np.unique(edges)[::-1]
 
 
 class Steps(Struct, frozen=True):
@@ -184,6 +208,24 @@ class Ranking:
             return self.positives.weight
         edge = self.at(np.array([np.nextafter(values[place - 1], np.inf), values[place - 1]]))
         return float(np.interp(flags, edge.predicted, edge.tp))
+
+    def score_below(self, score: float) -> float:
+        """The highest that is under it, or minus infinity."""
+        lower = [side.values[: np.searchsorted(side.values, score)][-1:] for side in (self.positives, self.negatives)]
+        return float(np.concatenate(lower).max(initial=-np.inf))
+
+    @cached_property
+    def separating_score(self) -> float:
+        """The threshold at which the share of positives flagged is furthest ahead of the share of negatives."""
+        best = (-np.inf, 0.0)
+        for rows in chunks(len(self.positives.values), CHUNK // 16):
+            scores = self.positives.values[rows]
+            below = self.negatives.weight_before(np.searchsorted(self.negatives.values, scores))
+            # Of equal scores the first has the least weight before it, and so the true lead.
+            missed = self.positives.weight_before(np.arange(rows.start, rows.stop))
+            leads = below / self.negatives.weight - missed / self.positives.weight
+            best = max(best, (float(leads.max()), float(scores[leads.argmax()])))
+        return best[1]
 
     @cached_property
     def extremes(self) -> tuple[float, float]:

@@ -1,15 +1,18 @@
 """What the charts of scores show. Points are thinned for drawing, and each is exact."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.core.data.cases import Cases
 from reportgen.core.data.ranking import Ranking, Sorted
 from reportgen.core.data.tally import Floats
 from reportgen.core.measurement.stops import stops
 from reportgen.core.measurement.thresholds import thresholds
+from reportgen.core.measurement.validation.separation import separation
+from reportgen.core.measurement.validation.tenths import tenths
 from reportgen.core.metrics.of_scores import ROC_AUC
 from reportgen.core.metrics.shares import F1, FALSE_POSITIVE_RATE, PRECISION, RECALL
-from reportgen.core.result import Costs, Curve, Histogram, ScoreAnalysis
+from reportgen.core.result import Costs, Curve, Histogram, ScoreAnalysis, Stops
 from reportgen.core.uncertainty.interface import ScoreEstimates
 from reportgen.settings import Settings
 
@@ -31,7 +34,7 @@ def score_analysis(
         return ScoreAnalysis(scores.scale, cases.mass.cases, curves, calibration=estimates.calibration)
     listed = thresholds(ranking, cases, settings, costs)
     total = ranking.positives.weight + ranking.negatives.weight
-    return ScoreAnalysis(
+    analysis = ScoreAnalysis(
         scale=scores.scale,
         cases=cases.mass.cases,
         curves={cases.classes[scores.of[0]]: curve_of(ranking)},
@@ -40,6 +43,28 @@ def score_analysis(
         calibration=estimates.calibration,
         thresholds=listed,
         stops=stops(ranking, listed),
+        tenths=tenths(ranking, scores.scale == "probability"),
+        separation=separation(ranking),
+    )
+    return _as_written(analysis) if scores.is_negated else analysis
+
+
+def _negated(scores: list[float]) -> list[float]:
+    return [0.0 - score for score in scores]
+
+
+def _as_written(analysis: ScoreAnalysis) -> ScoreAnalysis:
+    """In the user's own points, where low ones are positive."""
+    histogram, at = analysis.histogram, analysis.stops
+    assert histogram and at
+    counts = (at.found[::-1], at.missed[::-1], at.false_alarms[::-1])
+    return replace(
+        analysis,
+        curves={name: replace(curve, threshold=_negated(curve.threshold)) for name, curve in analysis.curves.items()},
+        histogram=Histogram(_negated(histogram.edges[::-1]), histogram.positives[::-1], histogram.negatives[::-1]),
+        thresholds=[replace(row, threshold=row.threshold and -row.threshold) for row in analysis.thresholds],
+        stops=Stops(_negated(at.threshold[::-1]), *counts, start=len(at.threshold) - 1 - at.start),
+        tenths=[replace(tenth, first=0.0 - tenth.first, last=0.0 - tenth.last) for tenth in analysis.tenths],
     )
 
 

@@ -26,7 +26,7 @@ def examples(wrong: WrongCases | None, number: int) -> list[Example]:
         Example(
             truth=cases.names(cases.truth[row]),
             prediction=cases.names(answers[row]),
-            confidence=None if np.isnan(stated[row]) else float(stated[row]),
+            confidence=None if np.isnan(stated[row]) else cases.turned(float(stated[row])),
             shown={name: _text(cells[index]) for name, cells in shown.items()},
             unanswered=bool(answers[row] == NO_ANSWER),
             row=None if origins.id_column else int(origins.row_numbers[index]) + 1,

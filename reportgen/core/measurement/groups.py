@@ -10,7 +10,8 @@ from reportgen.core.measurement.counts import class_counts, entity_counts, overa
 from reportgen.core.measurement.handled import handled_estimates
 from reportgen.core.measurement.measure import merged
 from reportgen.core.measurement.mistake_kinds import counted
-from reportgen.core.metrics.catalogue import metrics_only_in_groups
+from reportgen.core.measurement.validation.separation import score_estimates
+from reportgen.core.metrics.catalogue import describing_metrics
 from reportgen.core.metrics.definition import Metric
 from reportgen.core.metrics.score_kinds import OfRanking
 from reportgen.core.result import Folds, Group, Measured, Mistakes, Spread
@@ -29,7 +30,7 @@ def group_metrics(cases: Cases, metrics: Collection[Metric], named: Collection[s
     def is_usual(metric: Metric) -> bool:
         return metric.in_groups and (is_ranked or not isinstance(metric, OfRanking))
 
-    return [*(metric for metric in metrics if metric.id in named or is_usual(metric)), *metrics_only_in_groups()]
+    return [*(metric for metric in metrics if metric.id in named or is_usual(metric)), *describing_metrics()]
 
 
 def groups(
@@ -56,11 +57,10 @@ def _mistakes(table: Table) -> dict[str, Mistakes]:
 
 
 def _estimates(cases: Cases, table: Table | None, metrics: Sequence[Metric], by_class: bool) -> Estimates:
-    uncertainty = uncertainty_of(cases)
-    of_scores = uncertainty.score_estimates(metrics)
+    of_scores = score_estimates(cases, metrics)
     if table is None:
         return of_scores
-    return merged(uncertainty.label_estimates(table, metrics, by_class, GROUP_EFFORT), of_scores)
+    return merged(uncertainty_of(cases).label_estimates(table, metrics, by_class, GROUP_EFFORT), of_scores)
 
 
 def folds(by_fold: dict[str, Group], shown: Iterable[str]) -> Folds:

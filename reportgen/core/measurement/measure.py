@@ -9,6 +9,7 @@ from reportgen.core.data.cases import Cases
 from reportgen.core.data.table import Table
 from reportgen.core.measurement.counts import class_counts, class_sizes, entity_counts, overall
 from reportgen.core.measurement.handled import handled_estimates
+from reportgen.core.measurement.validation.separation import score_estimates
 from reportgen.core.metrics.averages import averages_classes_of_a_share
 from reportgen.core.metrics.definition import Metric
 from reportgen.core.result import Measured, Metrics
@@ -27,7 +28,7 @@ class Measurement(Struct, frozen=True):
 def measure(cases: Cases, metrics: Iterable[Metric]) -> Measurement:
     wanted = list(metrics)
     uncertainty = uncertainty_of(cases)
-    of_scores = uncertainty.score_estimates(wanted)
+    of_scores = score_estimates(cases, wanted)
     table = Table.of(cases)
     if table is None:
         figures = Measured(cases.mass.cases, of_scores.metrics, of_scores.per_class, class_sizes(cases), None)

@@ -34,7 +34,8 @@ def thresholds(ranking: Ranking, cases: Cases, settings: Settings, costs: Costs 
     if table := Table.of(cases):
         rows.append(_row("current", cases.threshold, table.totals.only(cases.positive or 0), costs))
     if settings.threshold is not None and cases.threshold is None:
-        rows.append(_row("given", settings.threshold, at_given_cut(ranking, settings.threshold), costs))
+        given = cases.turned(settings.threshold)
+        rows.append(_row("given", given, at_given_cut(ranking, given), costs))
     if cases.prediction is None:
         rows.append(_standing_in_for_answers(ranking, cases, costs))
     aims = _aims(settings, costs)
@@ -110,20 +111,15 @@ def _row(
     )
 
 
-def _score_below(ranking: Ranking, score: float) -> float:
-    lower = [side.values[: np.searchsorted(side.values, score)][-1:] for side in (ranking.positives, ranking.negatives)]
-    return float(np.concatenate(lower).max(initial=-np.inf))
-
-
 def at_given_cut(ranking: Ranking, cut: float) -> Totals:
     """A score that is a hair under the cut, from being stored in 32 bits, is flagged too."""
-    below = _score_below(ranking, cut)
+    below = ranking.score_below(cut)
     return ranking.at(np.array([below if reaches(np.array(below), cut) else cut]))
 
 
 def _plainest_cut(ranking: Ranking, score: float) -> float:
     """The shortest decimal that flags exactly the cases that `score` does."""
-    floor = _score_below(ranking, score)
+    floor = ranking.score_below(score)
     for digits in range(2, 16):
         for cut in (round(score, digits), round(score - 0.5 * 10**-digits, digits)):
             if cut <= score and not reaches(np.array(floor), cut):

@@ -52,6 +52,8 @@ REGISTRY: list[Metric | WhenSet] = [
     WhenSet("prevalence", of_totals.at_prevalence),
     of_scores.ROC_AUC,
     of_scores.AVERAGE_PRECISION,
+    of_scores.GINI,
+    of_scores.KS,
     of_scores.LOG_LOSS,
     of_scores.BRIER,
     of_scores.ECE,
@@ -61,6 +63,7 @@ REGISTRY: list[Metric | WhenSet] = [
     of_confidence.AUTOMATED_ACCURACY,
     shares.BASE_RATE,
     shares.SELECTION_RATE,
+    of_scores.PSI,
 ]
 
 
@@ -73,11 +76,11 @@ def register(metric: Metric) -> None:
 def catalogue(beta: float | None = None, prevalence: float | None = None) -> dict[str, Metric]:
     """The metrics of a whole test under these settings, by id."""
     metrics = _built(tuple(REGISTRY), beta, prevalence)
-    return {metric.id: metric for metric in metrics.values() if not metric.only_in_groups}
+    return {metric.id: metric for metric in metrics.values() if not metric.describes_cases}
 
 
-def metrics_only_in_groups() -> list[Metric]:
-    return [metric for metric in every_metric().values() if metric.only_in_groups]
+def describing_metrics() -> list[Metric]:
+    return [metric for metric in every_metric().values() if metric.describes_cases]
 
 
 def every_metric() -> dict[str, Metric]:

@@ -53,8 +53,9 @@ class Metric:
 
     in_groups: bool = True
     """Every group gets it. If not, only where the headline or a gate names it."""
-    only_in_groups: bool = False
-    """It describes a group and not the model, so the whole test has no such figure, and it has no change."""
+    describes_cases: bool = False
+    """It says what the cases or the answers are like, and not how good the model is. So it has no change."""
+    needs_truth: bool = True
     watched_in_classes: str = "f1"
     """Where it decides a comparison, the metric that shows which classes rose or fell."""
     depends_on: frozenset[Choice] = frozenset()

@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 
 from reportgen.core.data.tally import Bools, Floats
-from reportgen.core.metrics.definition import PERCENTAGE, THREE_DECIMALS
-from reportgen.core.metrics.score_kinds import CalibrationError, OfRanking, OfScores
+from reportgen.core.metrics.definition import PERCENTAGE, THREE_DECIMALS, Metric
+from reportgen.core.metrics.score_kinds import CalibrationError, OfLoneScore, OfRanking, OfScores
 from reportgen.core.metrics.shares import PRECISION
 
 EPSILON = float(np.finfo(float).eps)
@@ -55,6 +55,17 @@ AVERAGE_PRECISION = OfRanking(
     varies_as="precision",
     aliases=("ap", "auprc", "pr_auc", "auc_pr"),
 )
+GINI = OfLoneScore(
+    id="gini", template="scores/gini", unit=THREE_DECIMALS, least=-1.0, most=1.0, aliases=("somers_d", "accuracy_ratio")
+)
+KS = OfLoneScore(
+    id="ks",
+    template="scores/ks",
+    unit=THREE_DECIMALS,
+    most=1.0,
+    aliases=("ks_statistic", "kolmogorov_smirnov"),
+    in_groups=False,
+)
 LOG_LOSS = OfScores(
     id="log_loss",
     template="scores/log_loss",
@@ -86,6 +97,18 @@ ECE = CalibrationError(
     aliases=("calibration_error", "expected_calibration_error"),
     in_groups=False,
     depends_on=frozenset({"positive"}),
+)
+PSI = Metric(
+    id="psi",
+    template="scores/psi",
+    unit=THREE_DECIMALS,
+    most=np.inf,
+    higher_is_better=False,
+    aliases=("population_stability_index",),
+    why_undefined="no_reference",
+    in_groups=False,
+    describes_cases=True,
+    needs_truth=False,
 )
 
 

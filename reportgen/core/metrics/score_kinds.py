@@ -97,3 +97,16 @@ class CalibrationError(Metric):
 
     def applies_to(self, cases: Cases) -> bool:
         return super().applies_to(cases) and cases.scores is not None and cases.scores.scale != "other"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class OfLoneScore(Metric):
+    """A figure that credit validators ask for. measurement/validation works each out from the ranking or the AUC."""
+
+    needs_scores: ClassVar[bool] = True
+
+    why_undefined: str = "one_class"
+    watched_in_classes: str = "roc_auc"
+
+    def applies_to(self, cases: Cases) -> bool:
+        return cases.task.is_yes_or_no and bool(cases.scores and cases.scores.of)

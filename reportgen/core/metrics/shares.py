@@ -104,7 +104,7 @@ BASE_RATE = Share(
     top=("tp", "fn"),
     rest={"fp": 1, "tn": 1, "others_unanswered": 1},
     of_class=True,
-    only_in_groups=True,
+    describes_cases=True,
 )
 SELECTION_RATE = Share(
     id="selection_rate",
@@ -112,7 +112,8 @@ SELECTION_RATE = Share(
     top=("tp", "fp"),
     rest={"fn": 1, "tn": 1, "others_unanswered": 1},
     of_class=True,
-    only_in_groups=True,
+    describes_cases=True,
+    needs_truth=False,
 )
 
 

@@ -16,7 +16,7 @@ OF_THE_TEST = ("assumed", "rows_set_aside", "small_sample", "same_baseline")
 """Where one of these is serious, the test cannot be trusted."""
 NO_USE = ("scores_reversed", "fixed_answer", "accuracy_paradox", "no_skill")
 """Four ways to say that the model does no better than an answer that needs no model."""
-AFTER_THE_CRITERIA = (*NO_USE, "regression", "weak_slice")
+AFTER_THE_CRITERIA = (*NO_USE, "regression", "decline", "weak_slice", "shift")
 MOST_PEERS = 3
 
 
@@ -87,7 +87,7 @@ def open_questions(result: Evaluation) -> list[Question]:
         "no_purpose": not (result.about.purpose or result.about.texts.get("intended_use")),
         "no_target": not result.gates,
         "no_cut": not result.overall or result.default_cut,
-        "no_baseline": not result.comparison,
+        "no_baseline": not (result.comparison or result.periods),
         "no_groups": not result.slices,
         "groups_untested": result.slices and not result.overall,
     }

@@ -6,12 +6,14 @@ from collections.abc import Collection, Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from reportgen.core.metrics.catalogue import catalogue, every_metric, metrics_only_in_groups
+from reportgen.core.metrics.catalogue import catalogue, describing_metrics, every_metric
 from reportgen.core.metrics.definition import Metric
+from reportgen.core.metrics.of_scores import PSI
 from reportgen.errors import InputError, did_you_mean, quoted
 from reportgen.settings import Settings
 
-PARTS = ("low", "high", "gap", "change", "change_low", "change_high")
+PARTS = ("low", "high", "gap", "ratio", "change", "change_low", "change_high")
+BETWEEN_GROUPS = {"gap": "recall.gap@region<=0.1", "ratio": "selection_rate.ratio@region>=0.8"}
 _RULE = re.compile(
     r"""\s* (?P<metric>\w+(?:[-\ ]\w+)*) (?:\.(?P<part>\w+))? (?:\[(?P<label>.+)\])? (?:\.(?P<late_part>\w+))? \s*
         (?:@(?P<column>.+?))? \s* (?P<operator>[<>]=?) \s*
@@ -99,7 +101,7 @@ def _parse(text: str, settings: Settings, where: str) -> Rule:
     label, column = match["label"], match["column"]
     return Rule(
         text=text.strip(),
-        metric=named_metric(match["metric"], settings, where, metrics_only_in_groups() if column else ()),
+        metric=named_metric(match["metric"], settings, where, describing_metrics()),
         part=match["part"] or match["late_part"] or "value",
         label=label and label.strip(),
         column=column and column.strip(),
@@ -112,21 +114,30 @@ def _check_scope(rule: Rule, where: str) -> None:
     if rule.part not in (*PARTS, "value"):
         hint = did_you_mean(rule.part, PARTS)
         raise InputError(f"{where}: there is no .{rule.part}.{hint} Choose from {', '.join(PARTS)}.")
-    if rule.part == "gap" and (rule.column is None or rule.label == "*"):
-        raise InputError(f"{where}: a gap is between the groups of one column, as in 'recall.gap@region<=0.1'.")
+    if rule.part in BETWEEN_GROUPS and (rule.column is None or rule.label == "*"):
+        example = BETWEEN_GROUPS[rule.part]
+        raise InputError(f"{where}: a {rule.part} is between the groups of one column, as in '{example}'.")
+    if rule.part == "ratio" and rule.metric.least < 0:
+        raise InputError(f"{where}: {rule.metric.id} can be negative, so it has no ratio. Use .gap.")
+    if rule.metric is PSI and rule.column:
+        raise InputError(f"{where}: psi is not measured for groups.")
+    if rule.metric.describes_cases and rule.metric.needs_truth and rule.column is None:
+        raise InputError(f"{where}: {rule.metric.id} is measured for groups, as in '{rule.metric.id}@region>=0.1'.")
     if rule.label is not None and not rule.metric.has_per_class_form:
         raise InputError(f"{where}: {rule.metric.id} is not measured for single classes.")
 
 
 def _check_change(rule: Rule, settings: Settings, where: str) -> None:
-    if not (settings.baseline or settings.baseline_prediction or settings.baseline_score):
+    if not settings.has_baseline:
         raise InputError(f"{where} needs a baseline: --baseline, --baseline-prediction or --baseline-score.")
-    if (rule.label is not None and rule.column is not None) or rule.metric.only_in_groups:
+    if (rule.label is not None and rule.column is not None) or rule.metric.describes_cases:
         raise InputError(f"{where}: a change is measured for a metric of one class or of each group, not both.")
 
 
 def _check_bound(rule: Rule, where: str) -> None:
     metric, bound = rule.metric, rule.bound
+    if rule.part == "ratio" and not 0 <= bound <= 1:
+        raise InputError(f"{where}: a ratio is the lowest group over the highest, so it lies between 0 and 1.")
     if abs(bound) > metric.most - min(metric.least, 0):
         raise InputError(f"{where}: {metric.id} is at most {metric.most:g}. For a percentage, write {bound:g}%.")
 
@@ -137,6 +148,8 @@ def _rule(text: str, settings: Settings) -> Rule:
     _check_scope(rule, where)
     if rule.is_change:
         _check_change(rule, settings, where)
+    if rule.metric is PSI and not (settings.has_baseline or settings.has_periods):
+        raise InputError(f"{where} needs something to measure a move from: --baseline or --time.")
     _check_bound(rule, where)
     return rule
 

@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -30,6 +31,8 @@ class ThisRelease(Struct, frozen=True):
     shown: Sequence[str]
     """The metrics that the trend follows."""
     clusters: Clusters | None = None
+    verdict: Literal["pass", "fail"] | None = None
+    has_periods: bool = False
 
 
 def natural_order(text: str) -> list[tuple[int, str]]:
@@ -37,14 +40,16 @@ def natural_order(text: str) -> list[tuple[int, str]]:
     return [(int(part), "") if part.isdecimal() else (-1, part) for part in re.split(r"(\d{1,18})", text.casefold())]
 
 
-def _key(about: About, reading: Reading) -> str:
+def _key(about: About, reading: Reading, has_periods: bool) -> str:
+    if has_periods:
+        return about.model_version or ""
     fingerprint = reading.inputs[0].sha256
     return about.model_version or (fingerprint[:16] if fingerprint else about.date.isoformat())
 
 
 def release_key(result: Evaluation) -> str:
-    """A release is its version or, without one, its input."""
-    return _key(result.about, result.reading)
+    """A release is its version or, without one, its input. Periods without a version are all of one release."""
+    return _key(result.about, result.reading, bool(result.periods))
 
 
 def first_run(result: Evaluation, earlier: Evaluation | None) -> Evaluation:
@@ -55,19 +60,52 @@ def first_run(result: Evaluation, earlier: Evaluation | None) -> Evaluation:
 
 def releases_up_to(current: ThisRelease, stored: Iterable[Evaluation]) -> list[Release]:
     """Releases of the same model and question, ending with this one. Nothing if it is the first."""
-    runs = sorted((run for run in stored if _is_of_same_series(run, current)), key=lambda run: run.about.date)
+    runs = sorted((run for run in stored if run.has_truth and _is_of_same_series(run, current)), key=_date)
     if not runs:
         return []
-    current_key = _key(current.about, current.question.reading)
-    latest_run = {release_key(run): run for run in runs}
+    current_key = _key(current.about, current.question.reading, current.has_periods)
+    latest_run = _latest_runs(runs)
     places = _places(runs, current_key, current.about)
     order = sorted(places, key=places.__getitem__)
     earlier = order[: order.index(current_key)][1 - MOST_RELEASES :]
     if not earlier:
         return []
     date = places[current_key][0]
-    last = Release(current.about.model_version, date, current.cases, _shown(current.metrics, current), current=True)
+    last = Release(
+        current.about.model_version, date, current.cases, _shown(current.metrics, current), True, current.verdict
+    )
     return [*(_earlier_release(latest_run[key], places[key][0], current) for key in earlier), last]
+
+
+def runs_of_this_version(stored: Iterable[Evaluation], about: About, positive: str | None) -> list[Evaluation]:
+    """Oldest first. Another version is another model, whose periods say nothing of this one's decline."""
+    runs = [
+        run
+        for run in stored
+        if (run.about.model, run.about.model_version, run.positive) == (about.model, about.model_version, positive)
+    ]
+    return sorted(runs, key=_date)
+
+
+def approved_before(stored: Iterable[Evaluation], current: About) -> list[Evaluation]:
+    """This model's earlier releases that met their gates, the latest first."""
+    runs = sorted((run for run in stored if run.about.model == current.model and run.has_truth), key=_date)
+    current_key = current.model_version or "(this one)"
+    places = _places(runs, current_key, current)
+    latest_run = _latest_runs(runs)
+    earlier = [key for key in latest_run if places[key] <= places[current_key] and key != current_key]
+    return [
+        latest_run[key] for key in sorted(earlier, key=places.__getitem__)[::-1] if latest_run[key].verdict == "pass"
+    ]
+
+
+def _latest_runs(runs: list[Evaluation]) -> dict[str, Evaluation]:
+    """A release's own test stands for it, whatever came of its periods in use."""
+    return {release_key(run): run for run in sorted(runs, key=lambda run: not run.periods)}
+
+
+def _date(run: Evaluation) -> datetime.date:
+    return run.about.date
 
 
 def _is_of_same_series(run: Evaluation, current: ThisRelease) -> bool:
@@ -99,4 +137,4 @@ def _earlier_release(run: Evaluation, date: datetime.date, current: ThisRelease)
     from reportgen.core.review.comparison.alike import as_asked_now
 
     figures = as_asked_now(run, current.question).figures
-    return Release(run.about.model_version, date, run.cases, _shown(figures.metrics, current))
+    return Release(run.about.model_version, date, run.cases, _shown(figures.metrics, current), verdict=run.verdict)

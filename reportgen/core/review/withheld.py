@@ -74,7 +74,7 @@ def _open_to_flattery(sides: Sides | None, primary: str, rules: list[Rule]) -> d
     return {
         metric.id: metric
         for metric in (*deciding, *(rule.metric for rule in rules))
-        if not (metric.needs_scores or metric.counts_unanswered or metric.only_in_groups)
+        if not (metric.needs_scores or metric.counts_unanswered or metric.describes_cases)
         if not isinstance(metric, OfEntities)  # A token without a tag is outside, which is an answer.
     }
 

@@ -8,7 +8,9 @@ from reportgen.document.model.text import EMPTY, Text
 
 Tone = Literal["better", "worse", "mixed", "unclear", "serious", "caution", "note"]
 ColumnKind = Literal["words", "long_words", "number", "plot", "wide_plot"]
-TableStyle = Literal["", "gates", "summary", "rows", "classes", "slices", "examples", "ranking", "gaps", "abreast"]
+TableStyle = Literal[
+    "", "gates", "summary", "rows", "classes", "slices", "examples", "ranking", "gaps", "abreast", "periods"
+]
 
 
 class Part(Struct, frozen=True):

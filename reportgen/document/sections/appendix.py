@@ -28,7 +28,14 @@ def build(context: Context) -> Section:
     say = context.phrases("sections/appendix")
     reading = result.reading
     unscored = judgements.unscored_cases(result)
-    rows = say("rows", read=reading.read, judged=result.cases, left_out=reading.left_out, unscored=unscored)
+    rows = say(
+        "rows",
+        read=reading.read,
+        judged=result.cases,
+        left_out=reading.left_out,
+        unscored=unscored,
+        has_truth=result.has_truth,
+    )
     blocks: list[Block] = [Heading(say("rows_title")), Paragraph(rows)]
     if reading.notes:
         blocks += [Heading(say("notes_title")), Bullets(tuple(map(context.wording.note, reading.notes)))]
@@ -72,6 +79,8 @@ def _other_methods(context: Context, say: Phrasebook) -> list[Text]:
         methods.append(say("weight_method"))
     if result.comparison:
         methods.append(say("change_methods", comparison=result.comparison, has_scores=bool(result.scores)))
+    if result.watch:
+        methods.append(say("watch_methods", has_periods=bool(result.periods), has_truth=result.has_truth))
     if result.contest:
         methods.append(say("ranking_method", paired=result.contest.paired, level=result.contest.clear_under))
     if result.slices and result.overall:
@@ -87,7 +96,7 @@ def _glossary(context: Context, say: Phrasebook) -> Glossary:
         "miss": result.overall,
         "false_alarm": result.overall,
         "likely_range": True,
-        "no_skill": True,
+        "no_skill": result.has_truth,
         "threshold": scores and scores.curves,
         "points": result.comparison or result.models or result.training or "ece" in result.metrics,
         "exploratory": result.segments,

@@ -10,7 +10,7 @@ from reportgen.document import limits, parts
 from reportgen.document.charts import drawn_changes
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Block, KeptTogether, Paragraph, Section
-from reportgen.document.model.tables import Band, Bar, Column, Number, Plot, Row, RowName, Table, Words
+from reportgen.document.model.tables import Badge, Band, Bar, Column, Number, Plot, Row, RowName, Table, Words
 from reportgen.document.model.text import EMPTY, Text, joined, literal
 from reportgen.document.summary import outcome
 from reportgen.document.summary.tables.choice import unless_on_page_one
@@ -206,7 +206,9 @@ def _trend(context: Context) -> KeptTogether:
     metric = context.metric(result.primary)
     first, last = (metric.figure(_value(release, metric.id)) for release in (result.trend[0], result.trend[-1]))
     heading = say("trend_heading", releases=len(result.trend), term=metric.term, first=first, last=last)
-    chart = replace(parts.figure(context, "trend", heading, say("trend_caption")), width="wide")
+    has_misses = any(release.verdict == "fail" for release in result.trend)
+    legend = [parts.key(context, "cross", "missed_gates")] if has_misses else []
+    chart = replace(parts.figure(context, "trend", heading, say("trend_caption"), legend), width="wide")
     columns = (
         *say.columns("release", "date"),
         *say.columns("tested_on", kind="number"),
@@ -225,4 +227,5 @@ def _release_row(context: Context, place: int, release: Release) -> Row:
     name = _phrases(context)("release", place=place, version=version, is_current=release.current)
     figures: list[Number] = [parts.figure_cell(_value(release, name), name) for name in context.result.headline]
     date = Words(context.wording.common("day", date=release.date))
-    return Row((RowName(name), date, parts.count_cell(release.cases), *figures))
+    badges = (Badge("worse", context.phrases("chart_words")("missed_gates")),) if release.verdict == "fail" else ()
+    return Row((RowName(name, badges=badges), date, parts.count_cell(release.cases), *figures))

@@ -41,10 +41,11 @@ def _main_metrics(context: Context) -> list[str]:
 
 
 def _belongs_in_table(context: Context, metric_id: str) -> bool:
-    """Averages and restated figures have tables of their own, and a rate of no answers is news only above 0."""
+    """Averages, restated figures and moves have tables of their own, and a rate of no answers is news only above 0."""
     left_out = [] if context.result.metrics[metric_id].value else ["no_answer_rate"]
     explained_nowhere_else = [] if context.task.is_yes_or_no else ["macro_f_beta"]
-    is_derived = metric_named(metric_id).base is not None
+    metric = metric_named(metric_id)
+    is_derived = metric.base is not None or metric.describes_cases
     return metric_id in explained_nowhere_else or not (is_derived or metric_id in left_out)
 
 

@@ -26,6 +26,7 @@ def digest(context: Context, summary: Summary) -> dict[str, Any]:
         "outcome_text": str(outcome.call(context, result.comparison)) if result.comparison else None,
         "primary": _deciding_figure(context),
         "trend": _trend(context),
+        "latest_period": next(reversed(result.periods), None),
         "findings": [
             {"id": finding.id, "severity": finding.severity, "text": str(findings.worded(context, finding).headline)}
             for finding in result.findings

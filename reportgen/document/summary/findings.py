@@ -14,11 +14,12 @@ from reportgen.document.model.summary import Link, WordedFinding
 from reportgen.document.model.tables import Badge
 from reportgen.document.summary import finding_facts
 from reportgen.document.summary.finding_facts import Facts
+from reportgen.document.watch import sentences
 
 
 class Telling(NamedTuple):
     folder: str
-    """`model` for what the model does, and `test` for how far the test can be trusted."""
+    """`model` for what the model does, `time` for how that changes, and `test` for how far it can be trusted."""
     section: str
     """Where the details are."""
     more_facts: Callable[[Context, Facts], Facts] | None = None
@@ -39,6 +40,8 @@ TELLINGS = {
     "unknown_class": Telling("model", "matrix"),
     "weak_class": Telling("model", "classes", finding_facts.weak_class),
     "weak_slice": Telling("model", "weaknesses", finding_facts.weak_slice),
+    "decline": Telling("time", "periods", sentences.decline),
+    "shift": Telling("time", "periods", sentences.shift),
     "assumed": Telling("test", "appendix", finding_facts.assumed),
     "duplicate_ids": Telling("test", "appendix"),
     "rows_set_aside": Telling("test", "appendix", finding_facts.rows_set_aside),

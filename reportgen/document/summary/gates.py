@@ -8,7 +8,7 @@ from reportgen.core.result import Gate
 from reportgen.document.context import Context
 from reportgen.document.model.summary import Criterion, Statement
 from reportgen.document.model.tables import Badge, Row, Table, Words
-from reportgen.document.model.text import EMPTY, Text
+from reportgen.document.model.text import EMPTY, Text, literal
 from reportgen.document.words import numbers
 from reportgen.document.words.runs import as_text
 
@@ -21,13 +21,18 @@ class Shape(Struct, frozen=True):
 
     is_change: bool
     is_gap: bool
+    is_ratio: bool
     is_for_every_class: bool
     range_end: str | None
 
 
 def _shape(gate: Gate) -> Shape:
     return Shape(
-        gate.part.startswith("change"), gate.part == "gap", gate.label == EVERY_CLASS, RANGE_ENDS.get(gate.part)
+        gate.part.startswith("change"),
+        gate.part == "gap",
+        gate.part == "ratio",
+        gate.label == EVERY_CLASS,
+        RANGE_ENDS.get(gate.part),
     )
 
 
@@ -47,6 +52,8 @@ def _figure(context: Context, gate: Gate, value: float | None) -> Text:
     shape = _shape(gate)
     if value is None:
         return context.wording.common("no_figure")
+    if shape.is_ratio:
+        return literal(numbers.percent(value, apart_from=gate.bound))
     if shape.is_change:
         return metric.change(value, gate.bound)
     if shape.is_gap:
@@ -70,7 +77,7 @@ def _bound(context: Context, gate: Gate) -> Text:
     say = context.phrases("summary/gates")
     shape = _shape(gate)
     relation = say.pick("relations", gate.operator)
-    if not context.metric(gate.metric).is_percentage:
+    if not context.metric(gate.metric).is_percentage and not shape.is_ratio:
         return say("required", relation=relation, bound=numbers.exact(gate.bound))
     if shape.is_change or shape.is_gap:
         kind = {"is_change": shape.is_change, "is_floor": gate.operator.startswith(">")}
@@ -83,6 +90,8 @@ def _likely_range(context: Context, gate: Gate) -> Text:
     shape = _shape(gate)
     if gate.low is None or gate.high is None:
         return context.phrases("summary/gates")("no_range")
+    if shape.is_ratio:
+        return context.wording.common("span", low=numbers.percent(gate.low), high=numbers.percent(gate.high))
     if shape.is_change:
         return metric.change_range(gate)
     if shape.is_gap:
@@ -107,6 +116,7 @@ def criterion(context: Context, gate: Gate) -> Criterion:
         falling_short=len(gate.failing) if len(gate.failing) > 1 else 0,
         not_judged=gate.not_judged,
         within_noise=gate.within_noise,
+        extremes=[context.metric(gate.metric).figure(value) for value in gate.extremes],
     )
     return Criterion(
         rule=as_text(gate.rule),
@@ -143,8 +153,15 @@ def verdict(context: Context) -> Statement:
     if failed:
         first = failed[0]
         span = EMPTY if _shape(first).range_end else _likely_range(context, first)
+        is_in_use = bool(context.result.periods) or not context.result.has_truth
         call = say("fails", failed=len(failed), total=len(gates))
-        reason = say("first_failure", standing=_standing(context, first), is_close=first.within_noise, span=span)
+        reason = say(
+            "first_failure",
+            standing=_standing(context, first),
+            is_close=first.within_noise,
+            span=span,
+            is_in_use=is_in_use,
+        )
         return Statement(call, reason)
     close = [gate for gate in gates if gate.within_noise]
     closest = _standing(context, close[0]) if close else EMPTY

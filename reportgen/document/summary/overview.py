@@ -1,5 +1,6 @@
 """Gathers the Summary."""
 
+import re
 from pathlib import PurePath
 
 from reportgen.core.review.conclusion import Conclusion, conclusion_of, findings_after, is_about_the_whole_release
@@ -13,8 +14,12 @@ from reportgen.document.summary import findings, gates, outcome, pictures
 from reportgen.document.summary.conclusion import conclusion_box
 from reportgen.document.summary.tables.choice import most_useful_table
 from reportgen.document.summary.tables.figures import named_figures
+from reportgen.document.watch import sentences
 from reportgen.document.words.names import short
+from reportgen.errors import flag
 from reportgen.settings import DECLARED
+
+DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")
 
 
 def summarise(context: Context) -> Summary:
@@ -46,7 +51,14 @@ def hint(context: Context) -> Text:
 
 
 def suggestion(context: Context) -> Text:
-    return context.phrases("plain_text")("try_ordered") if looks_ordered(context.result) else EMPTY
+    say, result = context.phrases("plain_text"), context.result
+    is_reversed = any(finding.id == "scores_reversed" for finding in result.findings)
+    if is_reversed and context.task.is_yes_or_no and not result.low_is_positive:
+        return say("try_low")
+    for column, groups in result.slices.items():
+        if len(groups) > limits.GROUPS and DATE.match(next(iter(groups))):
+            return say("try_time", flag=flag("time", column))
+    return say("try_ordered") if result.has_truth and looks_ordered(result) else EMPTY
 
 
 def _title(context: Context) -> Text:
@@ -77,6 +89,7 @@ def masthead(context: Context) -> Masthead:
             cases=result.cases,
             file=None if sum(file.role == "input" for file in inputs) > 1 else inputs[0].name,
             left_out=result.reading.left_out,
+            has_truth=result.has_truth,
         ),
     )
     # A stored result can be edited, and its logo must not point outside the report.
@@ -98,7 +111,8 @@ def _remarks(context: Context, conclusion: Conclusion) -> tuple[Text, ...]:
         release = context.phrases("summary/overview")("aside", statement=outcome.release_outcome(context, comparison))
     costs = EMPTY if comparison and comparison.trade else pictures.about_costs(context)
     handled = automation.asked_for(context.of_rows)
-    return tuple(filter(None, (joined(flags, costs), handled, release, pictures.about_groups(context))))
+    periods = sentences.about_periods(context)
+    return tuple(filter(None, (periods, joined(flags, costs), handled, release, pictures.about_groups(context))))
 
 
 def _findings(context: Context, conclusion: Conclusion) -> tuple[tuple[WordedFinding, ...], tuple[WordedFinding, ...]]:

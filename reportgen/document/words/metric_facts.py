@@ -54,6 +54,7 @@ def _of_classes(result: Evaluation) -> Facts:
         "true_classes": len(result.measured().true_classes),
         "averaged_classes": len(judgements.averaged_classes(result)),
         "scored": scored,
+        "separation": result.scores.separation if result.scores else None,
         "all_are_scored": scored == result.cases,
     }
 

@@ -53,6 +53,8 @@ class Wording:
             "truth_name": _truth_name(result),
             "baseline_name": short(result.about.baseline_name or ""),
             "choice": result.contest.choice if result.contest else None,
+            "is_low": result.low_is_positive,
+            "period_length": result.watch.length if result.watch else None,
             "min_group": result.min_group,
             "positive_class": result.positive,
             "negative_class": _negative_class(result),

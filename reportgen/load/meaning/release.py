@@ -56,6 +56,7 @@ def _with_groups(cases: Cases, rows: Rows, plan: ReadPlan) -> Cases:
         cases,
         slices={name: slice_groups(rows, name, plan.bins, plan.orders.get(name, ())) for name in roles.slices},
         fold=fold_groups(rows, roles.fold.column) if roles.fold else None,
+        period=rows.period,
         origins=_origins(rows, plan),
     )
 

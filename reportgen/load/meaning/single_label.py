@@ -1,20 +1,21 @@
 """Rows with one label each, as Cases. Negative codes mark a missing truth, and a missing or invalid prediction."""
 
+import numpy as np
 from msgspec.structs import replace
 
-from reportgen.core.data.cases import Cases
+from reportgen.core.data.cases import Cases, Scores
 from reportgen.core.tasks.task import BINARY, MULTICLASS
 from reportgen.errors import ColumnError, quoted
 from reportgen.load.meaning.labels.classes import class_list, in_order, named_class
 from reportgen.load.meaning.labels.columns import Labels
 from reportgen.load.meaning.labels.positive import Positive, choose_positive
-from reportgen.load.meaning.scores.agreement import lifted_class
+from reportgen.load.meaning.scores.agreement import concordance, lifted_class
 from reportgen.load.meaning.scores.cutting import with_predictions
 from reportgen.load.meaning.scores.placing import Placed, place_scores
-from reportgen.load.meaning.scores.reading import read_scores
+from reportgen.load.meaning.scores.reading import read_low_score, read_scores
 from reportgen.load.notes import NO_NOTES, Notes
-from reportgen.load.plan.read_plan import Answers, LabelRules, ReadPlan, Role
-from reportgen.load.scan.rows import Rows
+from reportgen.load.plan.read_plan import Answers, LabelRules, Question, ReadPlan, Role
+from reportgen.load.scan.rows import Rows, sample_places
 from reportgen.load.texts import counterpart
 
 
@@ -57,13 +58,36 @@ def _background(classes: list[str], rules: LabelRules) -> int | None:
     return classes.index(label) if label in classes and len(classes) > 1 else None
 
 
+def _points_low(cases: Cases, rows: Rows, answers: Answers, question: Question) -> bool:
+    """Another model, such as the baseline, may give probabilities where this one gives points. Its truth shows that."""
+    if question.is_for_the_input and not question.is_one_of_several:
+        return True
+    if len(answers.numbers) != 1 or answers.scores.vector_length or not cases.task.is_yes_or_no:
+        return False
+    places = sample_places(rows.mass.size)
+    values = rows.numbers[answers.numbers[0]][places]
+    is_usable = ~np.isnan(values) & (cases.truth[places] >= 0)
+    values, is_positive = values[is_usable], (cases.truth[places] == cases.positive)[is_usable]
+    if is_positive.all() or not is_positive.any():
+        return True
+    return concordance(-values, is_positive) >= concordance(values, is_positive)
+
+
+def _scores(
+    cases: Cases, rows: Rows, placed: Placed, scored_class: str | None, question: Question
+) -> tuple[Scores | None, Notes]:
+    if question.low_is_positive and _points_low(cases, rows, placed.answers, question):
+        return read_low_score(cases, rows, placed.answers)
+    return read_scores(cases, rows, placed, scored_class, is_cut=question.threshold is not None)
+
+
 def single_label_cases(rows: Rows, plan: ReadPlan, labels: Labels) -> tuple[Cases, Positive | None, Notes]:
     placed = place_scores(plan.roles.answers, labels, plan.labels, rows)
     _refuse_without_answers(plan.roles.truth, placed.answers, plan.question.is_one_of_several)
 
     classes = class_list({*labels.occurring, *placed.labels}, plan.labels)
     scored_class = _scored_class(placed, labels, classes, rows)
-    positive = choose_positive(classes, labels.support, scored_class, plan)
+    positive = choose_positive(classes, labels.support, None if plan.question.low_is_positive else scored_class, plan)
     classes = _with_second_class(classes, positive, has_predictions=labels.prediction is not None)
     cases = Cases(
         task=BINARY if len(classes) <= 2 else MULTICLASS,
@@ -76,7 +100,7 @@ def single_label_cases(rows: Rows, plan: ReadPlan, labels: Labels) -> tuple[Case
         background=_background(classes, plan.labels),
     )
 
-    scores, score_notes = read_scores(cases, rows, placed, scored_class, is_cut=plan.question.threshold is not None)
+    scores, score_notes = _scores(cases, rows, placed, scored_class, plan.question)
     cases, cut_notes = with_predictions(replace(cases, scores=scores), plan.question.threshold, len(placed.labels))
     positive_notes = positive.notes if positive else NO_NOTES
     return cases, positive, labels.notes + placed.notes + positive_notes + score_notes + cut_notes

@@ -159,7 +159,9 @@ def find_layout(source: Source, truths: Source | None, request: Request, named: 
 
 def _only_scores(request: Request) -> Request:
     """The other columns may be in a truth file."""
-    vacant = dict.fromkeys(("truth", "prediction", "confidence", "id", "count", "weight", "split", "fold", "cluster"))
+    vacant = dict.fromkeys(
+        ("truth", "prediction", "confidence", "id", "count", "weight", "split", "fold", "cluster", "time")
+    )
     return replace(request, slices=(), **vacant)
 
 

@@ -27,6 +27,7 @@ from reportgen.settings import DECLARED, Settings
 
 ABOUT_ONE_MODEL = (
     *("baseline", "baseline_prediction", "baseline_score", "baseline_threshold", "baseline_name", "history"),
+    *("baseline_approved", "time", "period"),
     *("examples", "show", "image", "mistakes", "target_accuracy"),
 )
 

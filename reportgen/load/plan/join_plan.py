@@ -16,6 +16,9 @@ from reportgen.load.plan.vocabulary import affixed, cluster_noun, is_index, role
 from reportgen.load.sources.source import Source
 from reportgen.settings import NONE
 
+OF_THE_TRUTH_FILE = " (truth file)"
+"""Ends the joined column's name, since the predictions may have one of the same name."""
+
 
 class JoinPlan(Struct, frozen=True, kw_only=True):
     """Both mappings give each column the name that it takes in the joined table."""
@@ -28,6 +31,8 @@ class JoinPlan(Struct, frozen=True, kw_only=True):
     other_columns: list[str]
     """Slices, weights and the like that only the truth file has."""
     in_truths_order: bool
+    keeps_unmatched: bool
+    """Predictions without a truth stay, with a blank one."""
     request: Request
 
 
@@ -72,7 +77,7 @@ def _truth_columns(answers: Source, truths: Source, key: JoinKey | None, request
             return indicators
     column = _truth_column(answers, truths, free, request)
     shown_name = "truth" if column.startswith("Unnamed: ") else column
-    return {column: f"{shown_name} (truth file)"}
+    return {column: shown_name + OF_THE_TRUTH_FILE}
 
 
 def _is_in_the_answers(name: str, answers: Source, truths: Source) -> bool:
@@ -84,7 +89,7 @@ def _is_in_the_answers(name: str, answers: Source, truths: Source) -> bool:
 
 def _other_columns(answers: Source, truths: Source, request: Request) -> list[str]:
     names: tuple[str | None, ...] = (request.weight, request.split, request.fold, request.cluster, request.image)
-    names += (*request.slices, *request.show)
+    names += (request.time, *request.slices, *request.show)
     return [
         truths.column(name, "neither have the predictions")
         for name in names
@@ -144,11 +149,17 @@ def _joined_request(answers: Source, key: JoinKey | None, truth_columns: dict[st
 
 def plan_join(answers: Source, truths: Source, key: JoinKey | None, request: Request) -> JoinPlan:
     truth_columns = _truth_columns(answers, truths, key, request)
+    other_columns = _other_columns(answers, truths, request)
+    in_truths_order = _follows_the_truths_order(answers, truths, truth_columns)
+    # A blank would be an empty set of labels, or a blank weight or split.
+    can_be_blank = len(truth_columns) == 1 and not request.labels.separator and not in_truths_order
+    can_be_blank &= {request.weight, request.split}.isdisjoint(other_columns)
     return JoinPlan(
         key=key,
         answer_columns=_answer_columns(answers, truth_columns),
         truth_columns=truth_columns,
-        other_columns=_other_columns(answers, truths, request) + _unit_columns(answers, truths, truth_columns),
-        in_truths_order=_follows_the_truths_order(answers, truths, truth_columns),
+        other_columns=other_columns + _unit_columns(answers, truths, truth_columns),
+        in_truths_order=in_truths_order,
+        keeps_unmatched=request.timing.follows_output and can_be_blank,
         request=_joined_request(answers, key, truth_columns, request),
     )

@@ -1,5 +1,6 @@
 """The ReadPlan: all that the later stages know about how to read one source."""
 
+import datetime
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from functools import cached_property
@@ -9,11 +10,14 @@ from msgspec.structs import replace
 
 from reportgen.load.notes import NO_NOTES, Notes
 from reportgen.load.texts import clean
-from reportgen.settings import Combining
+from reportgen.settings import Combining, PeriodLength
 
 TRUE_LABELS = "true labels"
 PREDICTED_LABELS = "predicted labels"
 """The names under which a family of indicator columns is read as one column."""
+
+NO_TRUTH = "no truth"
+"""The name of the blank column that stands in for a truth that has not arrived."""
 
 Indicators = dict[str, dict[str, str]]
 """For each of those two names that is in use, its columns by label."""
@@ -100,6 +104,7 @@ class Roles(Struct, frozen=True, kw_only=True):
     slices: Sequence[str] = ()
     shown: Sequence[str] = ()
     image: str | None = None
+    time: str | None = None
     twins: Mapping[str, str] = field(default_factory=dict)
     """Repeated columns that begin alike, each with its original. The scan checks that they stay alike."""
     notes: Notes = NO_NOTES
@@ -111,7 +116,7 @@ class Roles(Struct, frozen=True, kw_only=True):
     def by_role(self) -> dict[str, list[str]]:
         """The source's own columns, for each role that has any."""
         columns = {
-            "truth": self._spelt_out(self.truth),
+            "truth": [] if self.truth.column == NO_TRUTH else self._spelt_out(self.truth),
             "prediction": self._spelt_out(self.answers.prediction),
             "score": self.answers.numbers,
             "id": columns_of(self.id),
@@ -119,6 +124,7 @@ class Roles(Struct, frozen=True, kw_only=True):
             "weight": columns_of(self.weight),
             "split": columns_of(self.split),
             "fold": columns_of(self.fold),
+            "time": [self.time] if self.time else [],
         }
         return {role: names for role, names in columns.items() if names}
 
@@ -175,6 +181,9 @@ class Question(Struct, frozen=True, kw_only=True):
     blank: str | None
     """How blank predictions count: "wrong", "skip", or None if nobody said."""
     min_confidence: float | None = None
+    low_is_positive: bool = False
+    known_classes: Sequence[str] = ()
+    """Where there is no truth, those of the baseline."""
     is_one_of_several: bool = False
     """Several models are read with the same flags, which need not all apply to each."""
     earlier_classes: Sequence[str] = ()
@@ -194,11 +203,25 @@ class Shape(Struct, frozen=True, kw_only=True):
     combine: Combining | None
 
 
+class Timing(Struct, frozen=True, kw_only=True):
+    """What the user said about following the model in use."""
+
+    follows_output: bool = False
+    """There are periods or a baseline, so the answers say something even where they have no truth."""
+    truth_is_known_absent: bool = False
+    """The baseline had its truth under a name that the input lacks."""
+    period: PeriodLength | None = None
+    order: str | None = None
+    today: datetime.date | None = None
+    max_unlabelled: float = 0.0
+
+
 class ReadPlan(Struct, frozen=True, kw_only=True):
     roles: Roles
     labels: LabelRules
     question: Question
     shape: Shape
+    timing: Timing
     is_multi_label: bool
     is_tagged: bool
     """The labels are tags such as B-PER, so the order of the rows matters."""

@@ -1,5 +1,6 @@
 """What is asked of one source before it is looked at: the settings that concern it, with names as they were typed."""
 
+import datetime
 import fnmatch
 from collections.abc import Mapping, Sequence
 
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 
 from reportgen.core.data.cases import Cases
 from reportgen.core.tasks.task import Task
-from reportgen.load.plan.read_plan import Evidence, LabelRules, Question, Shape
+from reportgen.load.plan.read_plan import Evidence, LabelRules, Question, Shape, Timing
 from reportgen.load.sources.source import Source
 from reportgen.settings import NONE, Settings
 
@@ -40,6 +41,8 @@ class Request(Struct, frozen=True, kw_only=True):
     cluster: str | None = None
     show: Sequence[str] = ()
     image: str | None = None
+    time: str | None = None
+    timing: Timing = field(default_factory=Timing)
     lists_mistakes: bool = False
     baseline_prediction: str | None = None
     baseline_score: Sequence[str] = ()
@@ -57,7 +60,7 @@ class Request(Struct, frozen=True, kw_only=True):
     def named_columns(self) -> list[str]:
         """Those that are asked for as something other than the id."""
         answers = (self.truth, self.prediction, self.confidence, self.baseline_prediction)
-        others = (self.count, self.weight, self.split, self.fold, self.cluster, self.image)
+        others = (self.count, self.weight, self.split, self.fold, self.cluster, self.image, self.time)
         return [*filter(None, answers + others), *self.score, *self.baseline_score, *self.slices, *self.show]
 
 
@@ -83,6 +86,7 @@ def input_request(settings: Settings, gated_columns: Sequence[str] = ()) -> Requ
             threshold=settings.threshold,
             blank=settings.blank,
             min_confidence=settings.min_confidence,
+            low_is_positive=settings.score_direction == "low",
         ),
         shape=Shape(
             is_ordered=settings.ordered or settings.positive_from is not None,
@@ -105,6 +109,14 @@ def input_request(settings: Settings, gated_columns: Sequence[str] = ()) -> Requ
         cluster=settings.cluster,
         show=settings.show,
         image=settings.image,
+        time=settings.time,
+        timing=Timing(
+            follows_output=settings.has_periods or settings.has_baseline,
+            period=settings.period,
+            order=settings.date_order,
+            today=settings.date or datetime.date.today(),
+            max_unlabelled=settings.max_unlabelled,
+        ),
         lists_mistakes=bool(settings.example_count or settings.mistakes),
         baseline_prediction=None if settings.baseline else settings.baseline_prediction,
         baseline_score=() if settings.baseline else settings.baseline_score,
@@ -134,6 +146,11 @@ def _could_be_matrix(source: Source) -> bool:
 
 
 def baseline_request(baseline: Source, main: Request, cases: Cases, settings: Settings) -> Request:
+    question = baseline_question(main.question, cases, settings.baseline_threshold)
+    return replace(asked_of_another(baseline, main, question, settings), earlier_task=cases.task)
+
+
+def asked_of_another(baseline: Source, main: Request, question: Question, settings: Settings) -> Request:
     """Column names carry over from the main input where the baseline has them too. The rest are inferred afresh."""
     folded_columns = {column.casefold() for column in baseline.sample}
 
@@ -141,13 +158,14 @@ def baseline_request(baseline: Source, main: Request, cases: Cases, settings: Se
         return name if name and (name.casefold() in folded_columns or name == NONE) else None
 
     scores = [pattern for pattern in main.score if if_shared(pattern) or fnmatch.filter(baseline.sample, pattern)]
-    split = if_shared(main.split)
+    truth = main.truth if settings.truth_file else if_shared(main.truth)
+    split, time = if_shared(main.split), if_shared(main.time)
     return Request(
         labels=main.labels,
-        question=baseline_question(main.question, cases, settings.baseline_threshold),
+        question=question,
         shape=main.shape,
         bins=main.bins,
-        truth=main.truth if settings.truth_file else if_shared(main.truth),
+        truth=None if truth == NONE else truth,
         prediction=settings.baseline_prediction or if_shared(main.prediction),
         score=settings.baseline_score or scores,
         confidence=if_shared(main.confidence),
@@ -158,7 +176,8 @@ def baseline_request(baseline: Source, main: Request, cases: Cases, settings: Se
         split=split,
         held_out=None if split in (None, NONE) else main.held_out,
         slices=tuple(filter(if_shared, main.slices)),
-        earlier_task=cases.task,
+        time=time,
+        timing=replace(main.timing, period=main.timing.period if time else None),
         guessed=main.guessed,
         matrix_rows=main.matrix_rows if _could_be_matrix(baseline) else None,
     )

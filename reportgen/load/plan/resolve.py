@@ -15,12 +15,15 @@ from reportgen.load.texts import clean
 
 def resolve(source: Source, request: Request) -> ReadPlan:
     roles = assign_roles(source, request)
-    is_multi_label = bool(roles.indicators or request.labels.separator) or holds_label_lists(source, roles.truth.column)
+    labelled = [column for column in roles.label_columns if any(source.sample.get(column, ()))]
+    has_lists = bool(labelled) and holds_label_lists(source, labelled[0])
+    is_multi_label = bool(roles.indicators or request.labels.separator) or has_lists
     plan = ReadPlan(
         roles=roles,
         labels=request.labels,
         question=request.question,
         shape=request.shape,
+        timing=request.timing,
         is_multi_label=is_multi_label,
         is_tagged=False,
         numbers_rows=request.lists_mistakes,

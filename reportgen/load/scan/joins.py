@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from reportgen.core.data.tally import Codes
 from reportgen.errors import InputError, quoted
 from reportgen.load import cells
-from reportgen.load.notes import note
+from reportgen.load.notes import NO_NOTES, assumption, note
 from reportgen.load.plan.join_keys import JoinKey
 from reportgen.load.plan.join_plan import JoinPlan
 from reportgen.load.plan.vocabulary import is_index
@@ -33,6 +33,7 @@ class _Matches(NamedTuple):
 
     answer_rows: Codes
     truth_rows: Codes
+    """-1 for a prediction that is kept without one."""
     unanswered: int
     """The number of true cases that got no prediction."""
 
@@ -88,17 +89,22 @@ def _distinct_cases(ids: pa.Array, truth_columns: pa.Table, name: str) -> int:
     return len(ids) - len(repeated)
 
 
-def _match_by_id(answer_ids: pa.Array, truth_ids: pa.Array, truth_columns: pa.Table, name: str) -> _Matches:
+def _match_by_id(
+    answer_ids: pa.Array, truth_ids: pa.Array, truth_columns: pa.Table, name: str, keeps_unmatched: bool
+) -> _Matches:
     true_cases = _distinct_cases(truth_ids, truth_columns, name)
     places = places_in(answer_ids, truth_ids)
     answer_rows = np.flatnonzero(places >= 0)
-    if not len(answer_rows):
+    if not len(answer_rows) and not keeps_unmatched:
         raise InputError(
             f"No id in {name} (such as {quoted(truth_ids[0].as_py())}) matches one in the predictions "
             f"(such as {quoted(answer_ids[0].as_py())}). Check --id."
         )
     truth_rows = places[answer_rows]
-    return _Matches(answer_rows, truth_rows, true_cases - len(np.unique(truth_rows)))
+    unanswered = true_cases - len(np.unique(truth_rows))
+    if keeps_unmatched:
+        return _Matches(np.arange(len(places)), places, unanswered)
+    return _Matches(answer_rows, truth_rows, unanswered)
 
 
 def _in_truths_order(matches: _Matches) -> _Matches:
@@ -110,7 +116,8 @@ def _match(answers: Source, answer_table: pa.Table, truths: Source, truth_table:
     if plan.key:
         answer_ids = id_keys(answer_table[plan.key.in_answers])
         truth_ids = id_keys(truth_table[plan.key.in_truths])
-        matches = _match_by_id(answer_ids, truth_ids, truth_table.select(list(plan.truth_columns)), truths.name)
+        truth_columns = truth_table.select(list(plan.truth_columns))
+        matches = _match_by_id(answer_ids, truth_ids, truth_columns, truths.name, plan.keeps_unmatched)
         return _in_truths_order(matches) if plan.in_truths_order else matches
     if answer_table.num_rows != truth_table.num_rows:
         raise InputError(
@@ -129,14 +136,17 @@ def join(answers: Source, truths: Source, plan: JoinPlan, progress: Progress | N
     truth_table = whole_table(truths, list(dict.fromkeys([*added, *for_matching])))
     matches = _match(answers, answer_table, truths, truth_table, plan)
     table = answer_table.take(matches.answer_rows).rename_columns(list(plan.answer_columns.values()))
+    is_unmatched = matches.truth_rows < 0
+    truth_rows = pa.array(matches.truth_rows, mask=is_unmatched) if is_unmatched.any() else matches.truth_rows
     for column, name in added.items():
-        table = table.append_column(name, truth_table[column].take(matches.truth_rows))
+        table = table.append_column(name, truth_table[column].take(truth_rows))
+    no_match = assumption("no_id_matches") if is_unmatched.all() else NO_NOTES
     unmatched = {"no_truth": answer_table.num_rows - table.num_rows, "no_prediction": matches.unanswered}
     return _Joined(
         name=answers.name,
         sample=sample_of(table),
         inputs=answers.inputs + truths.inputs,
-        notes=answers.notes + note("joined", column=plan.key.in_answers if plan.key else None),
+        notes=answers.notes + note("joined", column=plan.key.in_answers if plan.key else None) + no_match,
         left_out={reason: cases for reason, cases in unmatched.items() if cases},
         decimal_comma=answers.decimal_comma,
         is_tidy=answers.is_tidy,

@@ -25,6 +25,8 @@ class Rows(Struct, frozen=True):
     cells: dict[str, pa.ChunkedArray]
     mass: Mass
     row_numbers: Codes | None = None
+    period: Coded | None = None
+    """Set once the dates have been read."""
 
     def take(self, rows: Codes) -> "Rows":
         return Rows(
@@ -33,6 +35,7 @@ class Rows(Struct, frozen=True):
             {name: column.take(rows) for name, column in self.cells.items()},
             self.mass.take(rows),
             None if self.row_numbers is None else self.row_numbers[rows],
+            self.period and self.period.take(rows),
         )
 
 
@@ -92,7 +95,12 @@ class _RowBuilder:
             self._add_tally(tally(keys, batch.mass))
 
     def _encode(self, batch: Batch) -> list[Codes]:
-        keys = [self._vocabularies[name].encode(*cells.coded(batch.columns[name])) for name in self._wanted.texts]
+        keys = []
+        for name in self._wanted.texts:
+            column = batch.columns[name]
+            if name == self._wanted.time:
+                column = cells.without_time_of_day(column)
+            keys.append(self._vocabularies[name].encode(*cells.coded(column)))
         for name, family in self._wanted.indicators.items():
             keys.append(self._vocabularies[name].encode(*coded_label_lists(batch, family, self._wanted.missing)))
         for name, refuse_many in self._wanted.texts.items():
@@ -160,6 +168,7 @@ def _scan_once(source: Source, wanted: Wanted, progress: Progress | None) -> Sca
 
 def scan_rows(source: Source, wanted: Wanted, progress: Progress | None) -> Scan:
     """Rows that looked empty may be cases with blank labels. Only a file that has some pays for a second look."""
+    source = source.by_day(wanted.time) if wanted.time else source
     scan = _scan_once(source, wanted, progress)
     witness = find_witness(source, wanted) if scan.skipped_rows else None
     return _scan_once(source, replace(wanted, witness=witness), progress) if witness else scan

@@ -5,7 +5,16 @@ from collections.abc import Callable, Collection, Mapping
 from msgspec import Struct
 
 from reportgen.load import limits
-from reportgen.load.plan.read_plan import Answers, Indicators, LabelRules, ReadPlan, Roles, column_of, columns_of
+from reportgen.load.plan.read_plan import (
+    NO_TRUTH,
+    Answers,
+    Indicators,
+    LabelRules,
+    ReadPlan,
+    Roles,
+    column_of,
+    columns_of,
+)
 from reportgen.load.plan.vocabulary import role_of
 from reportgen.load.sources.source import Source
 from reportgen.load.texts import are_measurements, are_numbers_or_missing
@@ -28,6 +37,7 @@ class Wanted(Struct, frozen=True, kw_only=True):
     weight: str | None
     keep_order: bool
     numbers_rows: bool
+    time: str | None
     keep_blank: bool
     witness: str | None = None
     """A column read only to tell a case whose labels are blank from an empty row."""
@@ -52,7 +62,7 @@ def _label_texts(plan: ReadPlan) -> dict[str, Limit]:
     roles = plan.roles
     texts: dict[str, Limit] = {}
     for column in columns_of(roles.truth, *(answers.prediction for answers in _releases(roles))):
-        if column in roles.indicators:
+        if column in roles.indicators or column == NO_TRUTH:
             continue
         # Sets of labels, and answers outside the declared classes, may all differ.
         is_unlimited = plan.is_multi_label or (plan.labels.classes and column != roles.truth.column)
@@ -74,6 +84,8 @@ def _texts_and_numbers(source: Source, plan: ReadPlan) -> tuple[dict[str, Limit]
             texts[column] = None  # Later rows may show them to be measurements.
         else:
             texts[column] = limits.refuse_many_groups
+    if roles.time:
+        texts[roles.time] = None
     return texts, numbers
 
 
@@ -102,6 +114,7 @@ def wanted_by(plan: ReadPlan, source: Source, keep_order: bool) -> Wanted:
         count=column_of(roles.count),
         weight=column_of(roles.weight),
         keep_order=keep_order or makes_entities,
+        time=roles.time,
         numbers_rows=plan.numbers_rows,
         keep_blank=are_blank_rows_cases(source, plan.labels, texts),
     )

@@ -79,6 +79,10 @@ class Source:
         """The number of rows that repeat an earlier value."""
         raise NotImplementedError
 
+    def by_day(self, column: str) -> "Source":
+        """An engine must cut the time of day off before it groups. Rows have that done as they are scanned."""
+        return self
+
     def notes_on_reading(self, columns: Sequence[str]) -> Notes:
         """What reading these columns does to their values."""
         return NO_NOTES

@@ -34,6 +34,7 @@ def test_ranges_are_the_textbook_ones():
     ranges = {metric.id: (metric.least, metric.most) for metric in metrics_named()}
     assert {name: own for name, own in ranges.items() if own != (0, 1)} == {
         "mcc": (-1, 1),
+        "gini": (-1, 1),
         "kappa": (-1, 1),
         "quadratic_kappa": (-1, 1),
         "mean_absolute_error": (0, np.inf),

@@ -17,7 +17,7 @@ def test_given_predictions_are_kept_unless_told_otherwise():
 
 def test_a_scale_that_is_no_probability_gives_ranking_until_there_is_a_threshold():
     text = "y_true,score\n0,50\n0,60\n1,55\n1,70\n"
-    assert set(of_text(text).metrics) == {"roc_auc", "average_precision"}
+    assert set(of_text(text).metrics) == {"roc_auc", "average_precision", "gini", "ks"}
     assert of_text(text, threshold=55).matrix.cells == [("0", "0", 1), ("0", "1", 1), ("1", "1", 2)]
 
 

@@ -172,3 +172,12 @@ def test_repeated_runs_on_one_item_are_a_cluster(in_engine, frame):
         [items.assign(run=run, y_pred=items.y_true ^ (items.index % 7 == run)) for run in range(3)], ignore_index=True
     )
     assert judged(in_engine(runs)) == judged(runs)
+
+
+@pytest.mark.parametrize("as_text", [False, True])
+def test_periods_hold_in_an_engine_that_tallies_by_day(in_engine, frame, as_text, monkeypatch):
+    moments = pd.Series(pd.date_range("2026-01-01", periods=len(frame), freq="41min"))
+    dated = frame[["y_true"]].assign(y_pred=frame.old.astype(int), at=moments.astype(str) if as_text else moments)
+    ours = reportgen.evaluate(dated, time="at").result.periods
+    monkeypatch.setattr(limits, "ENGINE_ROWS", 1000)
+    assert reportgen.evaluate(in_engine(dated), time="at").result.periods == ours and len(ours) == 5

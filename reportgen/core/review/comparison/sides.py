@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from reportgen.core.data.cases import Baseline, Cases
 from reportgen.core.measurement.measure import measure
+from reportgen.core.measurement.validation.separation import with_gini
 from reportgen.core.metrics.definition import Metric
 from reportgen.core.result import Evaluation, Measured
 from reportgen.core.review.comparison import unclustered
@@ -63,6 +64,7 @@ def _paired_sides(
     new = figures if pair.new.mass.size == cases.mass.size else measure(pair.new, metrics.values()).figures
     tests = uncertainty_of(pair.new).against(pair.old)
     changes = unpaired_changes(new.metrics, old.figures.metrics, metrics) | tests.changes(list(metrics.values()))
+    changes = with_gini(changes)
     old_weights = zip(baseline.old.classes, baseline.old.class_weights(), strict=True)
     vanished = not_among((name for name, weight in old_weights if weight), new.true_classes)
     return Sides(cases, baseline, question, metrics, new, old, changes, tests, [], vanished)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from reportgen.core.result import Finding
+from reportgen.core.result import Finding, Reading
 from reportgen.core.review.findings import of_classes, of_model, of_parts, of_test
 from reportgen.core.review.findings.evidence import Concern, FindingEvidence
 
@@ -36,6 +36,17 @@ def findings_of(evidence: FindingEvidence) -> list[Finding]:
     for check in CHECKS:
         if concern := check(evidence):
             findings.append(Finding(check.__name__, concern.severity, concern.affected, concern.facts))
+    return gravest_first(findings)
+
+
+def findings_of_the_reading(reading: Reading, cases: int) -> list[Finding]:
+    """Those that need no truth."""
+    repeats = [Finding("duplicate_ids", "caution", reading.duplicate_ids)] if reading.duplicate_ids else []
+    guesses = [Finding("assumed", "caution", cases)] if any(note.assumed for note in reading.notes) else []
+    return repeats + guesses
+
+
+def gravest_first(findings: list[Finding]) -> list[Finding]:
     return sorted(findings, key=_place)
 
 

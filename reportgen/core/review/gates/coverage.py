@@ -1,5 +1,6 @@
 """The figures that a rule covers: one, or one for each class, group or both."""
 
+import math
 from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
@@ -7,7 +8,7 @@ from msgspec import Struct
 from reportgen.core.metrics.of_entities import OfEntities
 from reportgen.core.result import Change, Counts, Estimate, undefined
 from reportgen.core.review.gates.evidence import GateEvidence
-from reportgen.core.review.rules import Rule
+from reportgen.core.review.rules import BETWEEN_GROUPS, Rule
 from reportgen.core.uncertainty.changes import unpaired
 
 Figure = Estimate | Change
@@ -17,6 +18,7 @@ class Covered(Struct, frozen=True):
     place: list[str]
     """Its group and class, where the rule covers several."""
     figure: Figure
+    extremes: list[float] = []
 
 
 class _Scope(Struct, frozen=True):
@@ -28,8 +30,10 @@ class _Scope(Struct, frozen=True):
 
 
 def covered_by(rule: Rule, evidence: GateEvidence) -> list[Covered]:
+    if rule.is_change and not evidence.comparison:
+        return [Covered([], undefined("no_baseline"))]
     covered = [figure for scope in _scopes(rule, evidence) for figure in _in_scope(rule, evidence, scope)]
-    return _widest_gap(rule, covered) if rule.part == "gap" else covered
+    return _between_the_extremes(rule, covered) if rule.part in BETWEEN_GROUPS else covered
 
 
 def _scopes(rule: Rule, evidence: GateEvidence) -> Iterator[_Scope]:
@@ -95,16 +99,33 @@ def _is_stray(rule: Rule, evidence: GateEvidence, name: str) -> bool:
     return bool(counts.fp) and (figure is None or figure.value is None or rule.is_change)
 
 
-def _widest_gap(rule: Rule, groups: list[Covered]) -> list[Covered]:
+def _between_the_extremes(rule: Rule, groups: list[Covered]) -> list[Covered]:
     """Between the highest group and the lowest. A group without a figure stands in its place, and fails the gate."""
     if lacking := [group for group in groups if group.figure.value is None]:
         return lacking
     if len(groups) < 2:
         return []
     lowest, *_, highest = sorted(groups, key=lambda group: group.figure.value or 0)
+    if rule.part == "ratio":
+        extremes = [group.figure.value or 0.0 for group in (lowest, highest)]
+        return [Covered([*lowest.place, *highest.place], _ratio(lowest.figure, highest.figure), extremes)]
     gap = unpaired(rule.metric.id, _as_estimate(highest.figure), _as_estimate(lowest.figure))
     low = None if gap.low is None else max(gap.low, 0.0)
     return [Covered([*highest.place, *lowest.place], Estimate(gap.value, low, gap.high))]
+
+
+def _ratio(lower: Figure, higher: Figure) -> Estimate:
+    """The two reaches are squared and added as logarithms (Zou and Donner, Statistics in Medicine 27, 2008)."""
+    if lower.value is None or not higher.value:
+        return undefined("all_groups_zero")
+    value = lower.value / higher.value
+    if lower.low is None or lower.high is None or higher.low is None or higher.high is None:
+        return Estimate(value, None, None, lower.why or higher.why)
+    if not (lower.low and higher.low):
+        return Estimate(value, 0.0, min(lower.high / higher.low, 1.0) if higher.low else 1.0)
+    down = math.hypot(math.log(lower.value / lower.low), math.log(higher.high / higher.value))
+    up = math.hypot(math.log(lower.high / lower.value), math.log(higher.value / higher.low))
+    return Estimate(value, value * math.exp(-down), min(value * math.exp(up), 1.0))
 
 
 def _as_estimate(figure: Figure) -> Estimate:

@@ -33,22 +33,18 @@ def gate_of(rule: Rule, evidence: GateEvidence, forced: Forced | None, settings:
     return replace(gate, met=False, within_noise=False, worst=[], why=flaw.why, affected=flaw.cases)
 
 
+def unmet(rule: Rule, why: str) -> Gate:
+    return Gate(
+        rule.text, False, rule.metric.id, rule.part, rule.operator, rule.bound, rule.label, rule.column, why=why
+    )
+
+
 def _by_its_figures(rule: Rule, evidence: GateEvidence) -> Gate:
     covered = sorted(covered_by(rule, evidence), key=lambda entry: _room(rule, entry.figure))
     groups = evidence.slices[rule.column] if rule.column else {}
     too_small = [value for value, group in groups.items() if group.small]
-    unmet = Gate(
-        rule.text,
-        False,
-        rule.metric.id,
-        rule.part,
-        rule.operator,
-        rule.bound,
-        rule.label,
-        rule.column,
-        not_judged=too_small,
-    )
-    return _with_figures(unmet, rule, covered) if covered else replace(unmet, why="no_group_judged")
+    gate = replace(unmet(rule, "no_group_judged"), not_judged=too_small)
+    return _with_figures(gate, rule, covered) if covered else gate
 
 
 def _with_figures(gate: Gate, rule: Rule, worst_first: list[Covered]) -> Gate:
@@ -64,6 +60,7 @@ def _with_figures(gate: Gate, rule: Rule, worst_first: list[Covered]) -> Gate:
         high=worst.figure.high,
         within_noise=_is_within_noise(rule, worst_first, failing),
         worst=worst.place,
+        extremes=worst.extremes,
         failing=[" / ".join(entry.place) for entry in failing if entry.place],
         why=worst.figure.why if measured is None else None,
     )

@@ -2,9 +2,9 @@
 
 from reportgen.charts.inputs import SERIES
 from reportgen.core.metrics.catalogue import metric_named
-from reportgen.core.result import Costs, ScoreAnalysis, Threshold
+from reportgen.core.result import Costs, ScoreAnalysis, Tenth, Threshold
 from reportgen.core.review import judgements, mistake_rates
-from reportgen.document import charts, controls, parts
+from reportgen.document import charts, controls, limits, parts
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import (
     Block,
@@ -17,7 +17,7 @@ from reportgen.document.model.blocks import (
     SideBySide,
 )
 from reportgen.document.model.tables import Column, Fill, Number, Row, RowName, Table, Words
-from reportgen.document.model.text import EMPTY, Text, joined
+from reportgen.document.model.text import EMPTY, Text, joined, literal
 from reportgen.document.sections.scores import automation
 from reportgen.document.words import numbers
 from reportgen.document.words.phrasebook import Phrasebook
@@ -33,6 +33,8 @@ def build(context: Context) -> Section:
         blocks += curves(context, say, scores)
     if scores:
         blocks += _gain_and_calibration(context, say, scores)
+    if scores and len(scores.tenths) > 1 and scores.cases >= limits.FEWEST_FOR_TENTHS:
+        blocks.append(_tenths(say, scores.tenths))
     if scores and scores.thresholds:
         blocks += [_thresholds(context, say, scores.thresholds), *controls.slider(context, scores.stops)]
     if result.automation:
@@ -119,6 +121,27 @@ def _reliability(context: Context, say: Phrasebook) -> Figure:
     caption = say("reliability_caption", could_be_chance=calibration == "within_chance")
     legend = [parts.key(context, "dot", "this_model"), parts.key(context, "guess", "perfect")]
     return parts.figure(context, "reliability", heading, caption, legend)
+
+
+def _tenths(say: Phrasebook, tenths: list[Tenth]) -> KeptTogether:
+    def row(tenth: Tenth) -> Row:
+        shares = [tenth.observed, tenth.found_so_far]
+        if tenth.predicted is not None:
+            shares.insert(0, tenth.predicted)
+        scores = say("score_span", ends=sorted({tenth.first, tenth.last}))
+        counts = map(parts.count_cell, (tenth.cases, tenth.positives))
+        lift = Number(literal(numbers.score(tenth.lift, 2)))
+        return Row((RowName(scores), *counts, *map(parts.share_cell, shares), lift))
+
+    shares = [*(["predicted"] if tenths[0].predicted is not None else []), "observed", "found_so_far", "lift"]
+    columns: tuple[Column, ...] = (
+        say.column("scores"),
+        say.column("tested", "number"),
+        Column(say("really_positive"), "number"),
+    )
+    columns += say.columns(*shares, kind="number")
+    note = say("tenths_note", top=tenths[0], count=len(tenths))
+    return KeptTogether((Table(say("tenths_title"), columns, tuple(map(row, tenths)), "periods", note),))
 
 
 def _thresholds(context: Context, say: Phrasebook, thresholds: list[Threshold]) -> KeptTogether:

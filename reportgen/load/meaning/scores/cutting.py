@@ -56,11 +56,11 @@ def with_predictions(cases: Cases, told_threshold: float | None, score_count: in
         return cases, kept_note(told_threshold)
     threshold = None
     if cases.task.is_yes_or_no:
-        threshold = threshold_for(cases.scores, told_threshold)
+        threshold = threshold_for(cases.scores, None if told_threshold is None else cases.turned(told_threshold))
         if threshold is None and score_count == 2:
             threshold = 0.0  # The score is the margin between the two, and the higher one wins.
         if threshold is None:
             return cases, note("ranking_only")
     prediction = _predictions(cases.scores, len(cases.classes), threshold)
     cut = replace(cases, prediction=prediction, threshold=threshold, default_cut=told_threshold is None)
-    return cut, derived_note(threshold)
+    return cut, derived_note(cut.written_threshold)

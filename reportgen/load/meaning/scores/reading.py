@@ -42,6 +42,18 @@ def _lone_score(
     return scores, note_for_either_release("lone_score", column=column, label=scored_class) + notes
 
 
+def read_low_score(cases: Cases, rows: Rows, answers: Answers) -> tuple[Scores, Notes]:
+    """Points, of which few mean the positive class."""
+    is_lone = len(answers.numbers) == 1 and not answers.scores.vector_length and not answers.confidence
+    if not is_lone or not cases.task.is_yes_or_no or cases.positive is None:
+        raise InputError("--score-direction low needs two classes and one column of scores. Name it with --score.")
+    column = answers.numbers[0]
+    if cases.positive_is_assumed:
+        raise InputError(f"Say which class a low {quoted(column)} points to with --positive: {listed(cases.classes)}.")
+    scores = Scores(0.0 - scales.score_values(rows, [column]), (cases.positive,), "other", is_negated=True)
+    return scores, note_for_either_release("low_score", column=column, label=cases.classes[cases.positive])
+
+
 def read_scores(
     cases: Cases, rows: Rows, placed: Placed, scored_class: str | None, is_cut: bool
 ) -> tuple[Scores | None, Notes]:

@@ -92,6 +92,14 @@ def _group(column: Coded, cluster: Codes, first_rows: Codes) -> Coded:
     return Coded(codes, [*column.values, MIXED_GROUP]) if len(mixed) else column.take(first_rows)
 
 
+def _latest(period: Coded, cluster: Codes, size: int) -> Coded:
+    """The last value is for no date, which a cluster has only if all its rows do."""
+    undated = len(period.values) - 1
+    latest = np.full(size, -1)
+    np.maximum.at(latest, cluster, np.where(period.codes == undated, -1, period.codes))
+    return replace(period, codes=np.where(latest < 0, undated, latest))
+
+
 def _one_each(mass: Mass, cluster: Codes, size: int) -> Mass:
     """A cluster has the mean weight of its rows."""
     sums = mass.summed(cluster, size)
@@ -112,6 +120,7 @@ def combined(cases: Cases, how: Combining, column: str, threshold: float | None)
         mass=_one_each(cases.mass, cluster, len(numbers)),
         slices={name: _group(values, cluster, first_rows) for name, values in cases.slices.items()},
         fold=cases.fold and _group(cases.fold, cluster, first_rows),
+        period=cases.period and _latest(cases.period, cluster, len(numbers)),
         clusters=None,
     )
     if how == "mean":

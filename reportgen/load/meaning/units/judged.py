@@ -61,7 +61,7 @@ def _without_id(release: Release, case_id: Role) -> Release:
 
 def _notes_on_means(notes: Notes, cases: Cases) -> Notes:
     """Answers are made anew from the mean scores, even where each row had its own."""
-    origin = note("ranking_only") if cases.prediction is None else derived_note(cases.threshold)
+    origin = note("ranking_only") if cases.prediction is None else derived_note(cases.written_threshold)
     return notes.without("predictions_kept", "predictions_derived", "ranking_only") + origin
 
 

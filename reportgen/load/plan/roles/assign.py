@@ -129,6 +129,7 @@ def assign_roles(source: Source, request: Request, later_labels: Collection[str]
         fold=told.fold,
         cluster=cluster,
         sentence=sentence,
+        time=column_of(told.time),
         slices=told.slices,
         shown=_shown(source, request, case_id),
         image=source.column(request.image, "--image") if request.image and request.lists_mistakes else None,

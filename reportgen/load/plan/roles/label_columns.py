@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from reportgen.errors import ColumnError, InputError, flag, listed, quoted
 from reportgen.load.plan.read_plan import (
+    NO_TRUTH,
     PREDICTED_LABELS,
     TRUE_LABELS,
     Evidence,
@@ -20,7 +21,8 @@ from reportgen.load.plan.roles.told import Told, without
 from reportgen.load.plan.samples import first_labels, has_fractions, holds_scores, is_numeric, sums_to_one
 from reportgen.load.plan.vocabulary import affixed, is_english, is_plain, role_of
 from reportgen.load.sources.source import Source
-from reportgen.load.texts import is_number, yes_or_no
+from reportgen.load.texts import counterpart, flag_value, is_number, yes_or_no
+from reportgen.settings import NONE
 
 
 class LabelColumns(Struct, frozen=True, kw_only=True):
@@ -81,7 +83,17 @@ def _advice_on_truth(source: Source, candidates: list[str]) -> str:
     return f" It may be {listed(candidates)}." if candidates else ""
 
 
-def _truth_by_values(source: Source, free: list[str], prediction: Role | None) -> Role:
+def _is_like_a_truth(labels: set[str], predicted: set[str], request: Request) -> bool:
+    """Where there need be none. A flag could be one, and an age or the two values of a region could not."""
+    if request.timing.truth_is_known_absent:
+        return False
+    if predicted:
+        return len(labels) <= 2 * len(predicted)
+    is_flag = all(flag_value(label) is not None for label in labels)
+    return is_flag or counterpart(min(labels)) in labels or request.question.positive in labels
+
+
+def _truth_by_values(source: Source, free: list[str], prediction: Role | None, request: Request) -> Role:
     """PyCaret and tidymodels keep the data's own name for the truth. Numbers and yes/no could be any feature."""
     predicted = first_labels(source, column_of(prediction))
     others = without(free, _named_like("prediction", free))
@@ -89,9 +101,17 @@ def _truth_by_values(source: Source, free: list[str], prediction: Role | None) -
     could_be_feature = any(is_number(label) or yes_or_no(label) is not None for label in predicted)
     if len(candidates) == 1 and not could_be_feature:
         return Role(candidates[0], Evidence.VALUES)
+    # Beside scores alone, any column of two values could be the truth.
+    two_valued = [] if prediction else [column for column in others if len(first_labels(source, column)) == 2]
+    suspects, may_lack = candidates or two_valued, request.timing.follows_output
+    if may_lack:
+        suspects = [column for column in suspects if _is_like_a_truth(first_labels(source, column), predicted, request)]
+    if may_lack and not suspects:
+        return Role(NO_TRUTH, Evidence.NAME)
     raise InputError(
         f"{source.name} has no column named like the truth. Its columns are {listed(source.sample, 40)}. "
-        f"Name one with --truth, or another file with --truth-file.{_advice_on_truth(source, candidates)}"
+        f"Name one with --truth, or another file with --truth-file.{_advice_on_truth(source, suspects)}"
+        + (" If no truth has arrived yet, add --truth none." if may_lack else "")
     )
 
 
@@ -111,12 +131,14 @@ def _family_role(name: str, indicators: Indicators) -> Role | None:
     return Role(name, Evidence.NAME) if name in indicators else None
 
 
-def _find_truth(
-    source: Source, told: Told, free: list[str], missing: Collection[str]
-) -> tuple[Role | None, Indicators]:
+def _find_truth(source: Source, told: Told, free: list[str], request: Request) -> tuple[Role | None, Indicators]:
     if told.truth:
         return told.truth, {}
-    indicators = find_indicators(source, free, missing)
+    if request.truth == NONE:
+        if not request.timing.follows_output:
+            raise InputError("Without a truth there is nothing to report, unless you add --baseline or --time.")
+        return Role(NO_TRUTH, Evidence.TOLD), {}
+    indicators = find_indicators(source, free, request.labels.absent)
     return _family_role(TRUE_LABELS, indicators) or truth_by_name(source, free), indicators
 
 
@@ -139,7 +161,7 @@ def find_label_columns(
     source: Source, request: Request, told: Told, free: list[str], later_labels: Collection[str]
 ) -> LabelColumns:
     rules = request.labels
-    truth, indicators = _find_truth(source, told, free, rules.absent)
+    truth, indicators = _find_truth(source, told, free, request)
     free = without(free, [*columns_of(truth), *_members(indicators)])
     if request.prediction is not None:
         indicators = {name: family for name, family in indicators.items() if name != PREDICTED_LABELS}
@@ -153,7 +175,7 @@ def find_label_columns(
         prediction = _prediction_by_name(source, free, labels, named_as_prediction, column_of(truth) or "")
     free = without(free, columns_of(prediction))
 
-    truth = truth or _truth_by_values(source, free, prediction)
+    truth = truth or _truth_by_values(source, free, prediction, request)
     if truth.column == column_of(prediction):
         raise ColumnError(f"--truth and --prediction are both {quoted(truth.column)}.")
     labels |= first_labels(source, truth.column) | first_labels(source, column_of(prediction))

@@ -21,6 +21,7 @@ class Told(Struct, frozen=True, kw_only=True):
     split: Role | None
     fold: Role | None
     cluster: Role | None
+    time: Role | None
     slices: list[str]
     scores: list[str]
     baseline_prediction: Role | None
@@ -29,7 +30,7 @@ class Told(Struct, frozen=True, kw_only=True):
     @property
     def columns(self) -> list[str]:
         answers = columns_of(self.truth, self.prediction, self.confidence, self.baseline_prediction)
-        others = columns_of(self.id, self.count, self.weight, self.split, self.fold, self.cluster)
+        others = columns_of(self.id, self.count, self.weight, self.split, self.fold, self.cluster, self.time)
         return [*answers, *others, *self.slices, *self.scores, *self.baseline_scores]
 
 
@@ -69,6 +70,7 @@ def told_columns(source: Source, request: Request) -> Told:
         split=role(request.split, "split"),
         fold=role(request.fold, "fold"),
         cluster=role(request.cluster, "cluster"),
+        time=role(request.time, "time"),
         slices=list(dict.fromkeys(source.column(name, "--slice") for name in request.slices)),
         scores=_matching(source, request.score, "--score"),
         baseline_prediction=role(request.baseline_prediction, "baseline-prediction"),

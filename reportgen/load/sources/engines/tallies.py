@@ -1,7 +1,7 @@
 """A lazy Polars, DuckDB, Dask or Spark frame. The engine does the GROUP BY, and only the tallies come back."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import narwhals as nw
@@ -85,6 +85,14 @@ class Engine(Source):
             )
         for batch in _in_fixed_order(table, list(keys)).to_batches():
             yield pa.record_batch({name: self._column(batch, name) for name in columns}), _mass(batch, count, weight)
+
+    def by_day(self, column: str) -> "Engine":
+        moments = nw.col(self.aliases[column])
+        if pa.types.is_timestamp(self.head[column].type):
+            return replace(self, frame=self.frame.with_columns(moments.dt.to_string("%Y-%m-%d")))
+        if cells.is_text(self.head[column]):
+            return replace(self, frame=self.frame.with_columns(moments.str.replace_all(cells.TIME_OF_DAY, "")))
+        return self
 
     def repeats(self, column: str) -> int:
         alias = self.aliases[column]
