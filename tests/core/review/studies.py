@@ -26,6 +26,7 @@ from reportgen.core.result import About, InputFile, Note, Reading
 from reportgen.core.review.question import Question
 from reportgen.core.review.rules import rules_of
 from reportgen.core.review.trend import Past, ThisRelease, first_run, releases_up_to
+from reportgen.core.stages import measuring
 from reportgen.core.tasks.task import TASKS, task_of
 from reportgen.core.uncertainty.rows import draws
 from reportgen.errors import InputError
@@ -135,7 +136,7 @@ def review(text, *gates, old=None, training=None, day=1, checksum=None, declared
     study = Study(new, reading, baseline, training and _cases(training, **shape))
     metrics = _needed_metrics(new, settings)
     # Draws are most of a study's time, and no test here turns on their precision.
-    with patch.object(draws, "WORK_IN_ALL", 0), patch.object(evaluation, "catalogue", lambda *_: metrics):
+    with patch.object(draws, "WORK_IN_ALL", 0), patch.object(measuring, "catalogue", lambda *_: metrics):
         return evaluation.evaluate_study(study, settings, rules_of(settings), about, past=past)
 
 
