@@ -1,6 +1,6 @@
 """Turn a classifier's saved predictions into an evaluation report that explains itself."""
 
-from reportgen.api import compare, evaluate, open_result
+from reportgen.api.functions import compare, evaluate, open_result
 from reportgen.errors import InputError, ReportgenError
 from reportgen.report import Report
 from reportgen.version import __version__

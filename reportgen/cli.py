@@ -12,11 +12,12 @@ from reportgen import pipeline, saving, workers
 from reportgen.batch.jobs import default_outputs
 from reportgen.command import arguments, progress, streams
 from reportgen.configuration import for_comparing, gather
-from reportgen.errors import BAD_INPUT, FAILED, WRITTEN, InputError, explained
+from reportgen.errors import BAD_INPUT, FAILED, WRITTEN, InputError, NoPangoError, explained
 from reportgen.report import Report
 from reportgen.settings import Settings, for_rendering
 from reportgen.storage import outputs
 from reportgen.storage.protection import Protected
+from reportgen.storage.system import relative
 
 if TYPE_CHECKING:
     from reportgen.render.documents import Drawer
@@ -24,23 +25,38 @@ if TYPE_CHECKING:
 MOST_FILES_NAMED = 6
 
 
+def _writes(settings: Settings, *formats: str) -> bool:
+    return any(outputs.format_of(Path(path)) in formats for path in settings.output)
+
+
 def _has_pages(settings: Settings) -> bool:
-    return any(outputs.format_of(Path(path)) in ("pdf", "html") for path in settings.output)
+    return _writes(settings, "pdf", "html", "docx")
 
 
 def _start_drawer(settings: Settings) -> "Drawer | None":
     return workers.chart_process() if settings.charts or _has_pages(settings) else None
 
 
-def _save_and_tell(report: Report, settings: Settings, can_reword: bool = False) -> int:
-    if _has_pages(settings):
+def _save_what_can_be(report: Report, settings: Settings) -> list[Path]:
+    """Where nobody asked for the PDF by name, the lack of Pango must not cost the other files."""
+    try:
+        return report.save()
+    except NoPangoError as error:
+        pdf, *others = settings.output
+        outdated = " The one that is there is from an earlier run." if Path(pdf).exists() else ""
+        print(f"reportgen: {pdf} was not written.{outdated} {error}", file=sys.stderr)
+        return report.save(*others)
+
+
+def _save_and_tell(report: Report, settings: Settings, can_reword: bool = False, are_named: bool = True) -> int:
+    if _writes(settings, "pdf", "html"):
         report.documents.start_charts()  # They take longest, so all else is done while they are drawn.
     summary = repr(report)  # Before saving, so that a fault in its template replaces no file.
     if can_reword and (suggestion := report.documents.suggestion()):
         summary += f"\n{suggestion}"
     if can_reword and _has_pages(settings) and (hint := report.documents.hint()):
         summary += f"\n{hint}"
-    written = report.save()
+    written = report.save() if are_named else _save_what_can_be(report, settings)
     named = ", ".join(map(str, written[:MOST_FILES_NAMED]))
     more = len(written) - MOST_FILES_NAMED
     print(f"{summary}\nWrote {named}" + (f" and {more} more files" if more > 0 else ""))
@@ -48,6 +64,7 @@ def _save_and_tell(report: Report, settings: Settings, can_reword: bool = False)
 
 
 def _make(values: dict[str, Any], config: str | None, assess: Callable[..., pipeline.Assessment]) -> int:
+    are_named = bool(values.get("output"))
     values["output"] = values.get("output") or default_outputs(values)
     settings = Settings(**values)
     protected = Protected.of([settings], [config])
@@ -55,7 +72,9 @@ def _make(values: dict[str, Any], config: str | None, assess: Callable[..., pipe
     drawer = _start_drawer(settings)
     with progress.while_reading(Path(settings.input or settings.inputs[0]).name) as on_progress:
         assessment = assess(settings, progress=on_progress)
-    return _save_and_tell(Report(assessment, settings, drawer, protected), settings, can_reword=True)
+    return _save_and_tell(
+        Report(assessment, settings, drawer, protected), settings, can_reword=True, are_named=are_named
+    )
 
 
 def _report(config: str | None, **flags: Any) -> int:
@@ -98,7 +117,7 @@ def _batch(input: str, force: bool, wait: float | None, **flags: Any) -> int:
     batch = load_batch(Path(input), patience)
     with progress.while_batching(len(batch.jobs)) as tell:
         status = run_batch(batch, processes, force, patience, tell)
-    print(f"Wrote {os.path.relpath(batch.folder / 'index.html')}")
+    print(f"Wrote {relative(batch.folder / 'index.html', '.')}")
     return status
 
 

@@ -25,7 +25,7 @@ def _as_text(value: Any) -> Any:
     """People write positive = 1 and model_version = 2, and pass Path objects."""
     if isinstance(value, Mapping):
         return {_as_text(key): _as_text(item) for key, item in value.items()}
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return [_as_text(item) for item in value]
     is_scalar = isinstance(value, str | os.PathLike | numbers.Number | datetime.date)
     return str(value) if is_scalar or type(value).__module__ == "numpy" else value

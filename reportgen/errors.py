@@ -21,6 +21,10 @@ class ReportgenError(Exception):
         """As the command line words it. The Python functions reword the error itself, to name keywords."""
 
 
+class NoPangoError(ReportgenError):
+    """No PDF can be made on this machine."""
+
+
 class InputError(ReportgenError):
     """The input or the settings cannot be used as they are."""
 

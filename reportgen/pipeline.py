@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from reportgen import presentation
-from reportgen.core.result import Evaluation, Style
+from reportgen.core.result import Evaluation, InputFile, Style
 from reportgen.core.review.trend import Past, approved_before
 from reportgen.errors import InputError
 from reportgen.load.sources.handles import read_whole
@@ -31,15 +31,16 @@ class Assessment(Struct, frozen=True):
 
     result: Evaluation
     checksums: dict[str, str | None]
-    """By role: each input, truth, baseline, names and logo."""
+    """By role: each input, truth, baseline, names, logo and reference document."""
     history: History | None = None
     mistakes: "WrongCases | None" = None
     """Where the settings ask for a file of them. They are no part of the result, which gets passed around."""
+    reference_doc: bytes | None = None
 
 
 def _side_files(settings: Settings) -> dict[str, bytes]:
     """The contents of the inputs that hold no cases, by role."""
-    paths = {"names": settings.names, "logo": settings.logo}
+    paths = {"names": settings.names, "logo": settings.logo, "reference_doc": settings.reference_doc}
     return {role: read_whole(path) for role, path in paths.items() if path and isinstance(path, str)}
 
 
@@ -48,11 +49,19 @@ def _approved(settings: Settings, history: History | None) -> list[Evaluation]:
         return []
     if history is None:
         raise InputError("--baseline-approved looks for its baseline in a history. Name that folder with --history.")
-    return approved_before(history.results, presentation.about(settings, {}))
+    return approved_before(history.results, presentation.about(settings, {}), settings.has_periods)
 
 
-def assess(settings: Settings, data: Any = None, progress: Progress | None = None) -> Assessment:
-    """Evaluates `data`, or else the file that the settings name."""
+def _stored_baseline(settings: Settings, given: Evaluation | None) -> tuple[Evaluation, InputFile] | None:
+    if given:
+        return given, replace(given.reading.inputs[0], role="baseline")
+    return read_result(Path(settings.baseline)) if settings.baseline else None
+
+
+def assess(
+    settings: Settings, data: Any = None, progress: Progress | None = None, baseline: Evaluation | None = None
+) -> Assessment:
+    """Evaluates `data`, or else the file that the settings name. `baseline` takes the place of their baseline file."""
     from reportgen.core.data.entities import with_types
     from reportgen.core.evaluation import evaluate_study
     from reportgen.core.measurement.wrong_cases import wrong_cases
@@ -63,18 +72,17 @@ def assess(settings: Settings, data: Any = None, progress: Progress | None = Non
     rules = rules_of(settings)
     side_files = _side_files(settings)
     style = presentation.restyled(Style(), settings, side_files.get("logo"))
-    stored_baseline = read_result(Path(settings.baseline)) if settings.baseline else None
+    stored_baseline = _stored_baseline(settings, baseline)
     gated_columns = [rule.column for rule in rules if rule.column]
     history = read_history(Path(settings.history)) if settings.history else None
     study = load_study(data, settings, stored_baseline, progress, gated_columns, _approved(settings, history))
 
-    names = display_names(settings.names, side_files.get("names", b""), with_types(study.cases))
+    names = display_names(settings, side_files.get("names", b""), with_types(study.cases))
     about = presentation.about(settings, names)
     result = evaluate_study(study, settings, rules, about, style, history.past if history else Past())
 
-    return Assessment(
-        result, _checksums(result, side_files), history, wrong_cases(study) if settings.mistakes else None
-    )
+    mistakes = wrong_cases(study) if settings.mistakes else None
+    return Assessment(result, _checksums(result, side_files), history, mistakes, side_files.get("reference_doc"))
 
 
 def assess_models(settings: Settings, given: "Sequence[Given]" = (), progress: Progress | None = None) -> Assessment:
@@ -93,9 +101,9 @@ def assess_models(settings: Settings, given: "Sequence[Given]" = (), progress: P
     rivals = load_rivals(given or list(map(Given, settings.inputs)), settings, progress, gated_columns)
 
     classes = list(dict.fromkeys(name for study in rivals.studies.values() for name in with_types(study.cases)))
-    about = presentation.about(settings, display_names(settings.names, side_files.get("names", b""), classes))
+    about = presentation.about(settings, display_names(settings, side_files.get("names", b""), classes))
     result = evaluate_rivals(rivals, settings, rules, about, style)
-    return Assessment(result, _checksums(result, side_files))
+    return Assessment(result, _checksums(result, side_files), reference_doc=side_files.get("reference_doc"))
 
 
 def _checksums(result: Evaluation, side_files: dict[str, bytes]) -> dict[str, str | None]:
@@ -111,5 +119,6 @@ def reopen(path: Path, settings: Settings) -> Assessment:
     if stored is None:
         raise InputError(f"{path} is not a result. Give the .json or .pdf that `reportgen report` wrote.")
     result, _ = stored
-    style = presentation.restyled(result.style, settings, _side_files(settings).get("logo"))
-    return Assessment(replace(result, style=style), checksums={})
+    side_files = _side_files(settings)
+    style = presentation.restyled(result.style, settings, side_files.get("logo"))
+    return Assessment(replace(result, style=style), checksums={}, reference_doc=side_files.get("reference_doc"))

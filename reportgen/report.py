@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING
 from reportgen import saving
 from reportgen.configuration import StrPath
 from reportgen.core.result import Comparison, Evaluation, Finding, Gate, Metrics, Model, Slices
-from reportgen.errors import GATE_NOT_MET, WRITTEN
+from reportgen.errors import GATE_NOT_MET, WRITTEN, InputError, listed, quoted
 from reportgen.keywords import naming_keywords
 from reportgen.pipeline import Assessment
 from reportgen.settings import Settings
 from reportgen.storage.protection import Protected
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from reportgen.render.documents import Documents, Drawer
 
 
@@ -70,11 +72,37 @@ class Report:
     def status(self) -> int:
         return GATE_NOT_MET if self.verdict == "fail" else WRITTEN
 
+    def to_frame(self, table: str = "metrics") -> "pd.DataFrame":
+        """One of the tables that `tables` writes, such as "classes", "slices", "gates" or "periods"."""
+        import pandas as pd
+
+        from reportgen.document.records import TABLES, records_of
+
+        if table not in TABLES:
+            raise InputError(f"There is no table {quoted(table)}. Choose from {listed(TABLES, len(TABLES))}.")
+        return pd.DataFrame(records_of(self.result, table))
+
+    def flat_metrics(self) -> dict[str, float]:
+        """For an experiment tracker: "recall", "recall_low", "recall_high", "recall_change" and so on.
+
+        Undefined figures are left out, and no key holds a user's text, which a tracker might refuse.
+        """
+        figures: dict[str, float | None] = {"cases": self.result.cases}
+        for name, estimate in self.metrics.items():
+            figures |= {name: estimate.value, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
+        if self.comparison:
+            figures |= {f"{name}_change": change.value for name, change in self.comparison.metrics.items()}
+        if self.verdict:
+            figures["gates_met"] = self.verdict == "pass"
+        return {name: float(figure) for name, figure in figures.items() if figure is not None}
+
     @cached_property
     def documents(self) -> "Documents":
         from reportgen.render.documents import Documents, draw_here
 
-        return Documents(self.result, self._settings.templates, self._drawer or draw_here)
+        return Documents(
+            self.result, self._settings.templates, self._drawer or draw_here, self._assessment.reference_doc
+        )
 
     @naming_keywords()
     def save(self, *paths: StrPath) -> list[Path]:

@@ -33,7 +33,13 @@ def refuse_bad_outputs(settings: Settings, protected: Protected) -> None:
 def _documents(documents: "Documents", targets: Sequence[Path]) -> Files:
     formats = {path: outputs.format_of(path) for path in targets}
     # The PDF goes first, as it can lay out page one while the charts are drawn.
-    writers = {"pdf": documents.pdf, "md": documents.md, "json": documents.json, "html": documents.html}
+    writers = {
+        "pdf": documents.pdf,
+        "md": documents.md,
+        "json": documents.json,
+        "html": documents.html,
+        "docx": documents.docx,
+    }
     contents = {name: write() for name, write in writers.items() if name in formats.values()}
     return {path: contents[name] for path, name in formats.items()}
 

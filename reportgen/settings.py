@@ -23,9 +23,10 @@ class Trait(enum.Enum):
     COMMAS = "is a list that one flag gives whole, with commas"
     NO_FLAG = "is set by position, in TOML or in Python"
     RENDERING = "also applies when a stored result is rendered again"
+    VALUES = "names a column, or in Python holds its values"
 
 
-PATH, COMMAS, NO_FLAG, RENDERING = Trait
+PATH, COMMAS, NO_FLAG, RENDERING, VALUES = Trait
 
 Share = Annotated[float, Meta(gt=0, le=1)]
 Cost = Annotated[float, Meta(ge=0, le=1e15)]
@@ -35,6 +36,7 @@ Combining = Literal["max", "mean", "vote"]
 PeriodLength = Literal["day", "week", "month", "quarter"]
 Audience = Literal["plain", "expert"]
 FileFormat = Literal["csv", "jsonl", "json", "parquet", "xlsx", "npy", "npz", "conll"]
+Names = str | dict[str, str] | list[str]
 USUAL_EXAMPLES = 10
 NONE = "none"
 """As a column's name, this says that there is no such column and that none is to be inferred."""
@@ -45,24 +47,30 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     inputs: Annotated[
         tuple[str, ...], PATH, NO_FLAG, Help("FILE", "the predictions of several models, to compare")
     ] = ()
-    output: Annotated[tuple[str, ...], PATH, RENDERING, Help("PATH", "a file to write: .pdf, .html, .json or .md")] = ()
+    output: Annotated[
+        tuple[str, ...], PATH, RENDERING, Help("PATH", "a file to write: .pdf, .html, .docx, .json or .md")
+    ] = ()
 
     truth: Annotated[str | None, Help("COL", "the column of true labels")] = None
     prediction: Annotated[tuple[str, ...], Help("COL", "a model's column of predicted labels, or none")] = ()
     score: Annotated[tuple[str, ...], Help("COL", "a score column, a pattern such as 'prob_*', or none")] = ()
-    confidence: Annotated[str | None, Help("COL", "the column of confidence in the predicted class")] = None
-    id: Annotated[tuple[str, ...], Help("COL", "a column that identifies a case, alone or with others, or none")] = ()
+    confidence: Annotated[str | None, VALUES, Help("COL", "the column of confidence in the predicted class")] = None
+    id: Annotated[
+        tuple[str, ...], VALUES, Help("COL", "a column that identifies a case, alone or with others, or none")
+    ] = ()
     by: Annotated[str | None, Help("COL", "for compare, the column that says which model a row is from")] = None
     count: Annotated[str | None, Help("COL", "how many cases each row stands for, or none")] = None
-    weight: Annotated[str | None, Help("COL", "sampling weights")] = None
-    split: Annotated[str | None, Help("COL", "the column that tells training rows from held-out ones, or none")] = None
+    weight: Annotated[str | None, VALUES, Help("COL", "sampling weights")] = None
+    split: Annotated[
+        str | None, VALUES, Help("COL", "the column that tells training rows from held-out ones, or none")
+    ] = None
     held_out: Annotated[str | None, Help("VALUE", "the value of the split column to judge")] = None
-    fold: Annotated[str | None, Help("COL", "the cross-validation fold")] = None
-    cluster: Annotated[str | None, Help("COL", "what several rows share, such as a patient, or none")] = None
+    fold: Annotated[str | None, VALUES, Help("COL", "the cross-validation fold")] = None
+    cluster: Annotated[str | None, VALUES, Help("COL", "what several rows share, such as a patient, or none")] = None
     combine: Annotated[Combining | None, Help("HOW", "judge one answer for each cluster")] = None
-    slice: Annotated[tuple[str, ...], Help("COL", "a column whose groups are compared")] = ()
+    slice: Annotated[tuple[str, ...], VALUES, Help("COL", "a column whose groups are compared")] = ()
     bins: Annotated[int, Meta(ge=0, le=50), Help("N", "ranges for a numeric slice; 0 keeps every value")] = 5
-    time: Annotated[str | None, Help("COL", "the date of each case, to follow the model over time")] = None
+    time: Annotated[str | None, VALUES, Help("COL", "the date of each case, to follow the model over time")] = None
     period: Annotated[PeriodLength | None, Help("LENGTH", "the periods' length; by default it suits the dates")] = None
     date_order: Annotated[Literal["dmy", "mdy"] | None, Help("ORDER", "whether 03/04 has the day or month first")] = (
         None
@@ -101,8 +109,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     label_separator: Annotated[str | None, Help("X", "what separates several labels in one cell")] = None
 
     baseline: Annotated[str | None, PATH, Help("FILE", "the last release: its predictions, result JSON or PDF")] = None
-    baseline_prediction: Annotated[str | None, Help("COL", "the last release's predicted labels")] = None
-    baseline_score: Annotated[tuple[str, ...], Help("COL", "the last release's scores")] = ()
+    baseline_prediction: Annotated[str | None, VALUES, Help("COL", "the last release's predicted labels")] = None
+    baseline_score: Annotated[tuple[str, ...], VALUES, Help("COL", "the last release's scores")] = ()
     baseline_threshold: Annotated[float | None, Help("X", "the last release's own threshold, if it differs")] = None
     baseline_name: Annotated[str | None, Help("TEXT", "what to call the baseline, in place of 'the last release'")] = (
         None
@@ -132,8 +140,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     examples: Annotated[
         Annotated[int, Meta(ge=0, le=50)] | None, Help("N", "print this many mistakes; 10 with --show or --image")
     ] = None
-    show: Annotated[tuple[str, ...], Help("COL", "a column to show beside mistakes")] = ()
-    image: Annotated[str | None, Help("COL", "paths of pictures to show beside example mistakes")] = None
+    show: Annotated[tuple[str, ...], VALUES, Help("COL", "a column to show beside mistakes")] = ()
+    image: Annotated[str | None, VALUES, Help("COL", "paths of pictures to show beside example mistakes")] = None
     mistakes: Annotated[str | None, PATH, Help("FILE", "write every mistake to this .csv or .parquet file")] = None
 
     title: Annotated[str | None, Help("TEXT", "the report's title")] = None
@@ -143,9 +151,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     date: Annotated[datetime.date | None, Help("YYYY-MM-DD", "the report's date; today by default")] = None
     unit: Annotated[str, Help("NOUN", "what one case is, such as patient")] = "case"
     units: Annotated[str | None, Help("NOUN", "its plural, where that is irregular")] = None
-    names: Annotated[
-        str | dict[str, str] | None, PATH, Help("FILE", "display names for classes: a file, or 0=repaid,1=defaulted")
-    ] = None
+    names: Annotated[Names | None, PATH, Help("FILE", "display names for classes: a file, or 0=repaid,1=defaulted")] = (
+        None
+    )
     headline: Annotated[tuple[str, ...], Meta(max_length=4), Help("METRIC", "a figure to pin to page one")] = ()
     recommendation: Annotated[str | None, Help("TEXT", "the author's recommendation, in Markdown")] = None
     owner: Annotated[str | None, Help("TEXT", "who answers for the model")] = None
@@ -165,6 +173,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     sections: Annotated[
         tuple[Section, ...], COMMAS, RENDERING, Help("A,B,C", "the sections after page one; all by default")
     ] = ()
+    reference_doc: Annotated[
+        str | None, PATH, RENDERING, Help("FILE", "a Word file whose styles, header and footer to use")
+    ] = None
     templates: Annotated[str | None, PATH, RENDERING, Help("DIR", "templates that override ours, file by file")] = None
     charts: Annotated[str | None, PATH, RENDERING, Help("DIR", "also write each chart here")] = None
     chart_format: Annotated[Literal["svg", "png"], RENDERING, Help("KIND", "the format of those charts")] = "svg"
@@ -220,6 +231,10 @@ class Declared(Struct, frozen=True):
         return RENDERING in self.traits
 
     @property
+    def takes_values(self) -> bool:
+        return VALUES in self.traits
+
+    @property
     def is_switch(self) -> bool:
         return self.kind is bool
 
@@ -233,7 +248,7 @@ class Declared(Struct, frozen=True):
 
     @property
     def is_file_or_mapping(self) -> bool:
-        return bool(self.kind == str | dict[str, str] | None)
+        return bool(self.kind == Names | None)
 
     @property
     def is_repeatable(self) -> bool:

@@ -27,6 +27,7 @@ def cores() -> int:
 def tune_process() -> None:
     """For processes that are ours alone. A library caller's settings are left as they are."""
     gc.set_threshold(200_000, 20, 100)  # Imports and page layout make many objects and little garbage.
+    os.environ.pop("MPLBACKEND", None)  # Jupyter names one that is only in its own environment. Charts need none.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     os.environ.setdefault("SOURCE_DATE_EPOCH", "946684800")  # fontTools would stamp the time into some fonts.
@@ -43,7 +44,8 @@ def _serve(pipe: Connection, prepare: Callable[[], None] | None) -> None:
             os._exit(1)
 
     if prepare:
-        prepare()  # It may fork, so it comes before any thread.
+        with contextlib.suppress(Exception):  # The first task will meet the same fault, and can tell of it.
+            prepare()  # It may fork, so it comes before any thread.
     threading.Thread(target=exit_with_parent, daemon=True).start()
     with contextlib.suppress(EOFError, ConnectionError):
         while True:

@@ -47,7 +47,7 @@ def test_a_failed_gate_writes_the_report_and_exits_with_3():
         ([VIRUS, "--postive", "x"], "Did you mean '--positive'"),
         ([VIRUS, "--threshold", "high"], "--threshold cannot be 'high'"),
         ([VIRUS, "--date", "2/1/2027"], "--date"),
-        ([VIRUS, "-o", "out.docx"], ".pdf, .html"),
+        ([VIRUS, "-o", "out.odt"], ".pdf, .html"),
         ([VIRUS, "-o", "out.json/deeper.html"], "not a folder"),
         ([VIRUS, "--baseline", "out.json"], "is an input"),
         ([VIRUS, "--config", "out.json"], "not valid TOML"),

@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import logging
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from reportgen.render.templating.environment import environment
 from reportgen.report import Report
 from reportgen.storage.history import History
 from reportgen.storage.protection import Protected
+from reportgen.storage.system import relative
 
 
 @contextlib.contextmanager
@@ -62,7 +62,7 @@ def _made(job: Job, folder: Path, protected: Protected) -> Outcome:
         fingerprint=fingerprint(settings, assessment.checksums, templates, assessment.history, files)
         if is_known
         else "",
-        files={os.path.relpath(path, folder): hashlib.sha256(content).hexdigest() for path, content in files.items()},
+        files={relative(path, folder): hashlib.sha256(content).hexdigest() for path, content in files.items()},
         digest=digest,
         warnings=warnings + _history_warnings(assessment.history),
     )

@@ -11,6 +11,7 @@ import msgspec
 from reportgen.batch.jobs import Batch
 from reportgen.errors import BAD_INPUT, ReportgenError
 from reportgen.storage import outputs
+from reportgen.storage.system import relative
 
 STATE_FILE = ".reportgen-state.json"
 STATE_FORMAT = 1
@@ -58,7 +59,7 @@ def save_state(state: State, path: Path) -> None:
 
 
 def _from_folder(path: str | Path, batch: Batch) -> str:
-    return os.path.relpath(path, batch.folder)
+    return relative(path, batch.folder)
 
 
 def remember_matches(state: State, batch: Batch) -> None:

@@ -14,6 +14,7 @@ from reportgen.charts.marks import look
 from reportgen.charts.style import INK
 
 LETTERS_AN_INCH = 12
+LETTERS_A_KEY = 5
 RIGHT_SHADES = ("#fafbfc", "#e9f7f2", "#c9ebe0", "#9fdac7")
 WRONG_SHADES = ("#fafbfc", "#fdf0ee", "#fbd3ce", "#f5aca3")
 
@@ -35,13 +36,17 @@ def _fonts_for(texts: Iterable[str]) -> list[str]:
 
 def add_title_and_legend(figure: Figure, titled: Titled, accent: str) -> None:
     """Both lie outside the figure, which must be saved with a tight box."""
-    title = textwrap.fill(titled.title, round(figure.get_figwidth() * LETTERS_AN_INCH))
-    figure.text(0.5, 1.02, title, color=INK, size=10, family=_fonts_for([title]), ha="center", va="bottom")
+    letters = round(figure.get_figwidth() * LETTERS_AN_INCH)
+    if title := textwrap.fill(titled.title, letters):
+        figure.text(0.5, 1.02, title, color=INK, size=10, family=_fonts_for([title]), ha="center", va="bottom")
     if titled.legend:
         lines = [Line2D([], [], **look(mark, accent)) for mark, _ in titled.legend]
         names = [name for _, name in titled.legend]
         font = {"family": _fonts_for(names)}
-        figure.legend(lines, names, loc="upper center", bbox_to_anchor=(0.5, 0), frameon=False, prop=font)
+        abreast = max(letters // (max(map(len, names)) + LETTERS_A_KEY), 1)
+        figure.legend(
+            lines, names, ncols=abreast, loc="upper center", bbox_to_anchor=(0.5, 0), frameon=False, prop=font
+        )
 
 
 def matrix(chart: Matrix, accent: str) -> Figure:

@@ -1,7 +1,6 @@
 """`reportgen init`: a commented settings file from the columns found."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from reportgen.load.survey import Survey, survey_input
 from reportgen.render.templating.environment import environment
 from reportgen.settings import DECLARED, Settings
 from reportgen.storage import outputs
+from reportgen.storage.system import relative
 
 MOST_SCORE_COLUMNS = 50
 MOST_NAMED_CLASSES = 20
@@ -42,7 +42,7 @@ def _given_settings(settings: Settings, folder: Path) -> dict[str, Any]:
     for name, value in asdict(settings).items():
         if value != DECLARED[name].default and name != "output":
             is_file = DECLARED[name].is_path and isinstance(value, str) and value != "-"
-            given[name] = os.path.relpath(value, folder) if is_file else value
+            given[name] = relative(value, folder) if is_file else value
     return given
 
 

@@ -460,6 +460,7 @@ class Profile(Frozen, frozen=True):
     edges: list[float] = []
     """The lowest score in each tenth, from the highest. Scores of which low ones are positive are negated."""
     shares: list[float] = []
+    unscored: int = 0
 
 
 class Reference(Frozen, frozen=True):

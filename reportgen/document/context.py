@@ -1,5 +1,7 @@
 """What every builder is given: the result, and the words to tell it in."""
 
+from typing import Literal
+
 import jinja2
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -17,7 +19,7 @@ from reportgen.document.words.wording import Wording
 class Context(Struct, frozen=True):
     result: Evaluation
     wording: Wording
-    on_paper: bool = False
+    medium: Literal["html", "pdf", "word"] = "html"
     _of_tokens: "Context | None" = None
     _metrics: dict[str, MetricWords] = field(default_factory=dict)
 
@@ -30,12 +32,12 @@ class Context(Struct, frozen=True):
         return cls(judged, Wording(judged, environment, of_entities=True), _of_tokens=of_rows)
 
     def about(self, other: Evaluation) -> "Context":
-        return replace(Context.of(other, self.wording.environment), on_paper=self.on_paper)
+        return replace(Context.of(other, self.wording.environment), medium=self.medium)
 
     @property
     def of_rows(self) -> "Context":
         """With the result as it is stored. That differs for tagged tokens, where this one is about entities."""
-        return replace(self._of_tokens, on_paper=self.on_paper) if self._of_tokens else self
+        return replace(self._of_tokens, medium=self.medium) if self._of_tokens else self
 
     @property
     def task(self) -> Task:

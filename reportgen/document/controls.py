@@ -13,7 +13,7 @@ NO_FIGURE = SortableCell("–", None)
 
 
 def slider(context: Context, stops: Stops | None) -> list[Block]:
-    if context.on_paper or stops is None:
+    if context.medium != "html" or stops is None:
         return []
     say = context.phrases("controls")
     positives = stops.found[0] + stops.missed[0]
@@ -68,7 +68,7 @@ def _whole_table(context: Context, title: Text, headings: tuple[Text, ...], rows
 
 
 def whole_classes(context: Context, labels: list[str], metric_ids: Sequence[str]) -> list[Block]:
-    if context.on_paper or not labels:
+    if context.medium != "html" or not labels:
         return []
     result = context.result
     figures = _Figures(context, metric_ids)
@@ -83,7 +83,7 @@ def whole_classes(context: Context, labels: list[str], metric_ids: Sequence[str]
 
 
 def whole_groups(context: Context, metric_ids: Sequence[str]) -> list[Block]:
-    if context.on_paper:
+    if context.medium != "html":
         return []
     say = context.phrases("controls")
     figures = _Figures(context, metric_ids)

@@ -71,4 +71,4 @@ def key(context: Context, mark: Mark, phrase: str, **facts: object) -> LegendKey
 
 
 def attachment(context: Context, table: str) -> Text:
-    return context.wording.common("attachment", file=f"{table}.csv", on_paper=context.on_paper)
+    return context.wording.common("attachment", file=f"{table}.csv", medium=context.medium)

@@ -98,6 +98,16 @@ def _examples(result: Evaluation) -> Iterator[Record]:
         yield record | shown
 
 
+def _move(result: Evaluation) -> Iterator[Record]:
+    move = result.watch.move if result.watch else None
+    for name, before, after in move.bins if move else ():
+        shares: Record = {"reference_share": before, "share": after}
+        if isinstance(name, float):
+            yield {"up_to" if result.low_is_positive else "from": -name if result.low_is_positive else name} | shares
+        else:
+            yield ({"answer": name} if name else {}) | shares
+
+
 def _ranking(result: Evaluation) -> Iterator[Record]:
     for name, model in result.models.items():
         record: Record = {"model": name, "rank": model.rank, "tied_with_best": model.tied_with_best}
@@ -130,6 +140,7 @@ TABLES: dict[str, Callable[[Evaluation], Iterable[Record]]] = {
     "training": lambda result: _by_metric(result.training.gaps if result.training else {}),
     "trend": _trend,
     "periods": _periods,
+    "move": _move,
     "examples": _examples,
     "ranking": _ranking,
 }

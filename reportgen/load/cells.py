@@ -4,6 +4,7 @@ Passing a Python value to pyarrow, or calling to_numpy, imports pandas. Clean fi
 """
 
 import json
+import sys
 import uuid
 from collections.abc import Callable
 from typing import Any
@@ -69,6 +70,8 @@ def plain(array: pa.Array) -> pa.Array:
         return spark_vectors.as_lists(array)
     if _is_binary(array.type):
         return _spelt(array, _bytes_as_text)
+    if sys.platform == "win32" and pa.types.is_timestamp(array.type) and array.type.tz:
+        return pa.array(array.to_pandas().dt.tz_localize(None))  # There, Arrow comes without the time zones.
     return array.cast(pa.large_string()) if pa.types.is_string_view(array.type) else array
 
 

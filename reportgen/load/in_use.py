@@ -41,7 +41,7 @@ def read_reference(files: OpenFiles, settings: Settings) -> Loaded | None:
 
 
 def asked_like(request: Request, reference: Cases | Evaluation) -> Request:
-    """With its classes and its positive class, unless the user has named one. A stored threshold carries over too."""
+    """With its classes and, unless the user has named one, its positive class. A stored cut carries over too."""
     question = request.question
     if isinstance(reference, Cases):
         positive, threshold = reference.name_of(reference.positive), None
@@ -54,5 +54,6 @@ def asked_like(request: Request, reference: Cases | Evaluation) -> Request:
         positive=question.positive or positive,
         threshold=threshold if question.threshold is None else question.threshold,
         known_classes=reference.classes,
+        low_is_positive=question.low_is_positive or (isinstance(reference, Evaluation) and reference.low_is_positive),
     )
     return replace(request, question=question)

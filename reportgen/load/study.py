@@ -82,7 +82,7 @@ def _last_release(files: OpenFiles, main: Loaded, settings: Settings, stored: St
     if files.baseline:
         return baseline.from_file(files.baseline, files, main, settings)
     if main.baseline:
-        name = settings.baseline_prediction or settings.baseline_score[0]
+        name = settings.baseline_prediction or settings.baseline_score[0].removesuffix("_*")
         return baseline.from_columns(name, main.release, main.baseline)
     return None
 

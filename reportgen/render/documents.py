@@ -11,7 +11,7 @@ from reportgen.core.result import Evaluation
 from reportgen.document import limits
 from reportgen.document.contents import attached_tables
 from reportgen.document.context import Context
-from reportgen.document.exports import exported_charts
+from reportgen.document.exports import charts_with_legends, exported_charts
 from reportgen.document.model.blocks import Document
 from reportgen.document.model.summary import Summary
 from reportgen.document.report import charts_of, page_one_alone, summary_of, whole_document
@@ -38,10 +38,17 @@ def draw_here(charts: Mapping[str, Chart], accent: str, kind: str) -> Callable[[
 
 
 class Documents:
-    def __init__(self, result: Evaluation, templates: str | None = None, drawer: Drawer = draw_here) -> None:
+    def __init__(
+        self,
+        result: Evaluation,
+        templates: str | None = None,
+        drawer: Drawer = draw_here,
+        reference_doc: bytes | None = None,
+    ) -> None:
         self._result = result
         self._templates = templates
         self._drawer = drawer
+        self._reference_doc = reference_doc
         self._drawing: Callable[[], Pictures] | None = None
 
     @cached_property
@@ -85,12 +92,15 @@ class Documents:
                 return room
         return tightest
 
-    def charts(self, kind: str) -> Pictures:
-        """To stand alone."""
+    def _start_next(self, charts: Mapping[str, Chart], kind: str) -> Callable[[], Pictures]:
         if self._drawing:
             self._drawing()  # A drawer takes one task at a time.
+        return self._start(charts, kind)
+
+    def charts(self, kind: str) -> Pictures:
+        """To stand alone."""
         with explaining_template_errors(self._templates):
-            return self._start(exported_charts(self._context, self._on_screen), kind)()
+            return self._start_next(exported_charts(self._context, self._on_screen), kind)()
 
     def json(self) -> bytes:
         """The whole result, whichever sections are hidden."""
@@ -105,10 +115,19 @@ class Documents:
     def pdf(self) -> bytes:
         with explaining_template_errors(self._templates):
             wait_for_charts = self.start_charts()
-            context = replace(self._context, on_paper=True)
+            context = replace(self._context, medium="pdf")
             document = whole_document(context, self._summary, self._room_on_paper(context))
             attached = {pdf.RESULT_NAME: json.encoded(context.of_rows.result), **self._attached}
             return pdf.pdf(self._layouts, document, wait_for_charts(), attached)
+
+    def docx(self) -> bytes:
+        with explaining_template_errors(self._templates):
+            context = replace(self._context, medium="word")
+            document = whole_document(context, self._summary, limits.ROOM_ON_SCREEN)
+            wait_for_charts = self._start_next(charts_with_legends(context, document), "png")
+            from reportgen.render.word.document import word_file
+
+            return word_file(self._layouts, document, wait_for_charts(), self._reference_doc)
 
     def md(self) -> bytes:
         with explaining_template_errors(self._templates):

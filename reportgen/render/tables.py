@@ -18,7 +18,7 @@ def _cell(value: Any) -> Any:
     if isinstance(value, dict):
         value = [f"{key} = {part}" for key, part in value.items()]
     if isinstance(value, list):
-        value = "; ".join(value)
+        value = "; ".join(map(str, value))
     return defused(value) if isinstance(value, str) else value
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import re
 from pathlib import Path
 
@@ -95,13 +96,22 @@ def _may_replace(path: Path) -> bool:
         return False
 
 
+def _truths_by_period(result: Evaluation) -> int:
+    return sum(period.judged for period in result.periods.values())
+
+
 def entry(folder: Path, result: Evaluation) -> dict[Path, Evaluation]:
-    """What to keep of this release, and where. Nothing, if its file holds what a later reportgen may have written."""
+    """What to keep of this release, and where. Nothing, if its file is from a later reportgen or has more truths."""
     path = folder / history_name(result)
     earlier = _result_in(path)
     if earlier is None and not _may_replace(path):
         return {}
     result = replace(result, periods={key: own for key, own in result.periods.items() if not own.from_history})
+    if earlier and _truths_by_period(earlier) > _truths_by_period(result):
+        logging.getLogger("reportgen").warning(
+            "The history keeps %s, which has more true labels for these periods. To replace it, delete it.", path.name
+        )
+        return {}
     notes = [note for note in result.reading.notes if note.id != UNREADABLE]  # It is about the trend, which goes too.
     return {path: first_run(replace(result, reading=replace(result.reading, notes=notes)), earlier)}
 

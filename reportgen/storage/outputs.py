@@ -2,19 +2,21 @@
 
 import contextlib
 import errno
+import functools
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from reportgen.errors import InputError, ReportgenError
+from reportgen.storage.system import folder_lock, patiently, refuse_held_open
 
-FORMATS = {".pdf": "pdf", ".html": "html", ".htm": "html", ".json": "json", ".md": "md"}
+FORMATS = {".pdf": "pdf", ".html": "html", ".htm": "html", ".docx": "docx", ".json": "json", ".md": "md"}
 _PARTIAL = ".reportgen-partial-"
 
 
 def format_of(path: Path) -> str:
     if path.suffix.lower() not in FORMATS:
-        raise InputError(f"Cannot tell the format of {path}. End its name in .pdf, .html, .json or .md.")
+        raise InputError(f"Cannot tell the format of {path}. End its name in .pdf, .html, .docx, .json or .md.")
     return FORMATS[path.suffix.lower()]
 
 
@@ -22,7 +24,8 @@ def refuse_unwritable(paths: Iterable[Path]) -> None:
     for path in paths:
         if path.is_dir():
             raise InputError(f"Cannot write {path}: it is a folder.")
-        folder = next(parent for parent in path.absolute().parents if parent.exists())
+        refuse_held_open(path)
+        folder = next((parent for parent in path.absolute().parents if parent.exists()), Path(path.anchor))
         if not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK):
             raise InputError(
                 f"Cannot write {path}: {folder} is {'not writable' if folder.is_dir() else 'not a folder'}."
@@ -31,20 +34,11 @@ def refuse_unwritable(paths: Iterable[Path]) -> None:
 
 @contextlib.contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """The lock is on the folder itself, so it leaves no file and dies with its process."""
-    import filelock
-
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        with contextlib.suppress(OSError):  # Some network file systems cannot lock a folder. Renames stay atomic there.
-            filelock.lock_descriptor(descriptor)
-            for leftover in folder.glob(f"{_PARTIAL}*"):
+    with folder_lock(folder) as is_held:
+        for leftover in folder.glob(f"{_PARTIAL}*") if is_held else ():
+            with contextlib.suppress(OSError):
                 leftover.unlink()
         yield
-        with contextlib.suppress(OSError):
-            os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
 
 
 @contextlib.contextmanager
@@ -82,9 +76,11 @@ def write_all(files: Mapping[Path, bytes], leftovers: Iterable[Path] = ()) -> No
                 folder.mkdir(parents=True, exist_ok=True)
                 cleanup.enter_context(_locked(folder))
         partials = {path: _write_beside(path, content, cleanup) for path, content in contents.items()}
+        for path in partials:
+            refuse_held_open(path)
         for path in leftovers:
             with _writing(path):
                 path.unlink(missing_ok=True)
         for path, partial in partials.items():
             with _writing(path):
-                partial.replace(path)
+                patiently(functools.partial(partial.replace, path))

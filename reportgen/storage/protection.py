@@ -28,6 +28,7 @@ def input_paths(settings: Settings) -> dict[str, str]:
         "baseline": settings.baseline,
         "names": settings.names,
         "logo": settings.logo,
+        "reference_doc": settings.reference_doc,
     }
     return {role: path for role, path in paths.items() if path and isinstance(path, str)}
 

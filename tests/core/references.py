@@ -56,7 +56,7 @@ def mean_change(differences, weights, worst):
     """The ends, and twice the smaller of the two Betas' tails beyond no change."""
     scaled = (differences + worst) / (2 * worst)
     under = special.betainc(*beta_shapes(*with_case(scaled, weights, 0)), 0.5)
-    over = special.betaincc(*beta_shapes(*with_case(scaled, weights, 1)), 0.5)
+    over = special.betainc(*beta_shapes(*with_case(scaled, weights, 1))[::-1], 0.5)
     return *mean_interval(differences, weights, -worst, worst), min(1, 2 * under, 2 * over)
 
 

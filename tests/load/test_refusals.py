@@ -45,7 +45,7 @@ from tests.support import refusal
         ("label,pred,true_positive\n1,1,1\n1,0,0\n", {}, ["'label'", "'true_positive'", "--truth"]),
         ("y_true,y_pred\na|b,a\nb,b\n", {}, ["--label-separator '|'"]),
         ("y_true,y_pred\n['O' 'O' 'B'],['B' 'O' 'O']\n", {}, ["sequences"]),
-        ("y_true,y_pred\n1,1\n", {"baseline": pd.DataFrame({"a": [1]})}, ["--baseline cannot be"]),
+        ("y_true,y_pred\n1,1\n", {"baseline": pd.DataFrame({"a": [1]})}, ["baseline= takes a path or a Report"]),
         ("Actual,a,b\na,.9,.1\nb,.2,.8\n", {}, ["not a count"]),
         ("Actual,a,b\na,9,1\nb,2,8\n", {"rows": "prediction"}, ["labels its rows as the truth"]),
         ("id,y_true,y_pred\n1,a,a\n2,b,b\n3,a", {}, ["line 4", "still being written"]),

@@ -41,5 +41,6 @@ def test_a_bad_month_in_use_does_not_undo_an_approval():
     release(1, 90, "--gate", "recall>=0.8")
     in_use = saved(pd.concat([month(2, 50), month(3, 50)]), "use.csv")
     settings = ["--history", "history", "--model-version", "1", "--date", "2026-01-20", "--gate", "recall>=0.8"]
-    assert main(["report", in_use, "--time", "day", *settings, "-o", "use.json"]) == 3
+    assert main(["report", in_use, "--time", "day", *settings, "--baseline-approved", "-o", "use.json"]) == 3
+    assert reportgen.open_result("use.json").comparison.metrics["recall"].old == 0.9
     assert release(2, 88, *STEP)[1].result.comparison.metrics["recall"].old == 0.9

@@ -31,6 +31,7 @@ def periods(*dates, **settings):
         "15APR2026:10:00:00",
         "April 15, 2026",
         "Wed, 15 Apr 2026 10:00:00 GMT",
+        "46127",
         "1776254400",
         "1776254400000",
     ],
@@ -39,7 +40,7 @@ def test_a_date_is_the_day_that_is_written(text):
     assert periods(text, period="day") == ["2026-04-15"]
 
 
-@pytest.mark.parametrize("text", ["2026-04", "202604", "04/2026", "Apr 2026", "2026Q2", "2026-W15"])
+@pytest.mark.parametrize("text", ["2026-04", "202604", "04/2026", "Apr 2026", "Apr-26", "2026Q2", "2026-W15"])
 def test_a_longer_stretch_is_its_first_day(text):
     assert periods(text, period="month") == ["2026-04"]
 
@@ -83,3 +84,11 @@ def test_a_timestamp_keeps_the_day_of_its_own_zone():
 
 def test_too_many_periods_are_refused():
     assert "--period" in refusal(table(*pd.date_range("2024-01-01", periods=401).date), time="when", period="day")
+
+
+@pytest.mark.parametrize("far", ["2062-04-15", "1970-01-01", "9999-12-31"])
+def test_a_date_far_from_the_rest_is_refused_unless_it_stands_for_none(far):
+    dates = [*["2026-03-15", "2026-04-15"] * 100, far]
+    message = refusal(table(*dates), time="when")
+    assert far in message and "--missing" in message
+    assert periods(*dates, missing=far) == ["2026-03", "2026-04"]

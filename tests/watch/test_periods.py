@@ -58,6 +58,22 @@ def test_a_period_that_waits_for_truths_is_marked_and_supports_no_verdict():
     assert "True labels for April 2026 and May 2026 are still arriving" in words(report)
 
 
+def test_a_stray_row_does_not_show_that_truths_have_come():
+    frame = pd.concat([months(80, 80, 80), month(4, found=10, labelled=0.5), month(5)[:1]])
+    assert by_month(frame).result.reading.left_out == {"pending": 501}
+
+
+def test_page_one_owns_up_to_rows_without_a_date():
+    frame = pd.concat([months(80, 80), month(3).assign(day=None)])
+    assert "January 2026 and February 2026, and also 500 cases without a date" in words(by_month(frame))
+
+
+def test_a_gated_figure_is_shown_by_period():
+    assert (
+        "Matthews correlation" in words(by_month(months(80, 80), gate="mcc>=0.1")).partition("Month by month")[2][:200]
+    )
+
+
 def test_no_gate_is_met_while_every_period_waits():
     frame = pd.concat([month(1, labelled=0.5), month(2, labelled=0.5)])
     assert by_month(frame, gate="recall>=0.1").result.verdict == "fail"
@@ -92,6 +108,13 @@ def test_the_history_keeps_each_period_and_restates_it_as_truths_arrive():
     periods = run_month(5, 5, labelled=0).result.periods
     assert [one.judged for one in periods.values()] == [500, 500, 500, 500, 0]
     assert periods["2026-04"].metrics["recall"].value == 0.4
+
+
+@pytest.mark.expects_log
+def test_a_rerun_with_fewer_truths_loses_none(caplog):
+    run_month(1, 1)
+    run_month(1, 2, labelled=0)
+    assert run_month(2, 2).result.periods["2026-01"].judged == 500 and "more true labels" in caplog.text
 
 
 def test_the_first_period_in_the_history_is_the_reference():

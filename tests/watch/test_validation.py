@@ -46,7 +46,9 @@ def test_the_change_in_gini_is_twice_that_in_auc():
 def ratio(rule, flagged_women):
     counts = [flagged_women, 1000 - flagged_women, 200, 800]
     frame = pd.DataFrame({"y_true": [1, 0, 0, 1], "y_pred": [1, 0, 1, 0], "sex": list("ffmm"), "count": counts})
-    return reportgen.evaluate(frame, gate=rule, count="count").result.gates[0]
+    report = reportgen.evaluate(frame, gate=rule, count="count", tables="tables")
+    report.save()
+    return report.result.gates[0]
 
 
 def test_the_four_fifths_rule_holds_on_either_class():

@@ -88,3 +88,20 @@ def test_a_flag_that_could_be_the_truth_is_asked_about_and_a_region_is_not():
 def test_with_nothing_to_follow_a_truth_is_still_needed():
     assert "--baseline or --time" in refusal("y_pred\n1\n0\n", truth="none")
     assert "No row has both a truth" in refusal("y_true,y_pred\n,1\n,0\n")
+
+
+def test_blank_scores_are_told_as_such_and_are_no_fall_in_flags():
+    new = scored(seed=1).drop(columns="y_true").assign(id=range(2000))
+    new.loc[:799, "y_score"] = None
+    report = reportgen.evaluate(new, baseline=saved(scored(), "old.csv"))
+    assert report.metrics["selection_rate"].value == pytest.approx((new.y_score.dropna() >= 0.5).mean())
+    assert raised(report) == {"no_answer"} and "Serious It gave no valid answer for 800 cases" in words(report)
+
+
+def test_a_stored_baseline_lends_its_cut_and_its_direction():
+    old, new = (frame.assign(y_score=700 - 200 * frame.y_score) for frame in (scored(), scored(seed=1)))
+    reportgen.evaluate(old, score_direction="low", threshold=600).save("old.json")
+    report = reportgen.evaluate(new.drop(columns="y_true"), baseline="old.json", tables="tables")
+    assert report.metrics["selection_rate"].value == pytest.approx((new.y_score <= 600).mean()) and not raised(report)
+    report.save("new.json")
+    assert pd.read_csv("tables/move.csv").up_to[0] == pytest.approx(old.y_score.quantile(0.1), abs=0.5)

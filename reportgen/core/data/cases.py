@@ -247,6 +247,10 @@ class Cases(Struct, frozen=True, dict=True):
     def scored(self) -> "Cases":
         return self if self.unscored is None else self.take(np.flatnonzero(~self.unscored))
 
+    def answered(self) -> "Cases":
+        lacks_answer = np.zeros(0, bool) if self.prediction is None else self.prediction == NO_ANSWER
+        return self.take(np.flatnonzero(~lacks_answer)) if lacks_answer.any() else self
+
     def names(self, code: int) -> list[str]:
         """The classes that a truth or a prediction stands for."""
         if code == NO_ANSWER:

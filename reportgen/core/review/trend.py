@@ -87,13 +87,15 @@ def runs_of_this_version(stored: Iterable[Evaluation], about: About, positive: s
     return sorted(runs, key=_date)
 
 
-def approved_before(stored: Iterable[Evaluation], current: About) -> list[Evaluation]:
-    """This model's earlier releases that met their gates, the latest first."""
+def approved_before(stored: Iterable[Evaluation], current: About, is_in_use: bool) -> list[Evaluation]:
+    """This model's earlier releases that met their gates, the latest first. A release in use has its own test too."""
     runs = sorted((run for run in stored if run.about.model == current.model and run.has_truth), key=_date)
     current_key = current.model_version or "(this one)"
     places = _places(runs, current_key, current)
     latest_run = _latest_runs(runs)
-    earlier = [key for key in latest_run if places[key] <= places[current_key] and key != current_key]
+    earlier = [key for key in latest_run if places[key] <= places[current_key]]
+    if current_key in latest_run and (latest_run[current_key].periods or not is_in_use):
+        earlier.remove(current_key)
     return [
         latest_run[key] for key in sorted(earlier, key=places.__getitem__)[::-1] if latest_run[key].verdict == "pass"
     ]

@@ -27,6 +27,11 @@ def sorted_scores(cases: Cases) -> Sorted | None:
 
 
 def _flagged(table: Table) -> Estimate | None:
+    """Of the cases that got an answer. Otherwise blanks would look like a fall in flags."""
+    answered = table.cases.answered()
+    if not answered.mass.size:
+        return None
+    table = table if answered is table.cases else Table.of(answered) or table
     estimates = uncertainty_of(table.cases).label_estimates(table, [SELECTION_RATE], False, GROUP_EFFORT)
     return estimates.metrics.get(SELECTION_RATE.id)
 
@@ -49,7 +54,15 @@ def profile_of(cases: Cases, scores: Sorted | None) -> Profile:
     edges = tenth_edges([scores])
     shares = np.diff(scores.at_least(edges), prepend=0) / scores.weight
     scale = _scale(cases.scores.scale, cases.name_of(cases.positive), cases.scores.is_negated)
-    return replace(profile, scale=scale, edges=edges.tolist(), shares=shares.tolist())
+    scored = cases.scored().mass.cases
+    return replace(
+        profile,
+        independent=profile.independent * scored / mass.cases,
+        scale=scale,
+        edges=edges.tolist(),
+        shares=shares.tolist(),
+        unscored=mass.cases - scored,
+    )
 
 
 def stored_profile(result: Evaluation) -> Profile:
@@ -61,7 +74,7 @@ def stored_profile(result: Evaluation) -> Profile:
     answers = {name: counts.predicted / total for name, counts in result.counts.items() if total and counts.predicted}
     flagged = None
     if result.overall and result.positive is not None:
-        share = answers.get(result.positive, 0.0)
+        share = answers.get(result.positive, 0.0) / (sum(answers.values()) or 1)
         flagged = bounded(share, *wilson(share, independent))
     profile = Profile(result.cases, independent, answers, flagged, result.threshold)
     if not result.scores or not result.scores.tenths or not task_of(result).is_yes_or_no:

@@ -91,7 +91,8 @@ def move_from(
     before, after = np.array([row[1:] for row in bins]).T
     estimate = psi(before, after, (reference.independent, now.independent))
     widest = bins if of_scores else sorted(bins, key=lambda row: -abs(row[2] - row[1]))[:MOST_BINS_KEPT]
-    return Move(period, now.cases, estimate, of_scores, widest, _flagged(reference, now))
+    counted = now.cases - now.unscored if of_scores else now.cases
+    return Move(period, counted, estimate, of_scores, widest, _flagged(reference, now))
 
 
 def _flags_moved_far(change: Change | None) -> bool:

@@ -32,6 +32,7 @@ def _flagged_by_group(cases: Cases, columns: Sequence[str], min_group: int) -> S
 def gate_without_truth(rule: Rule, study: Study, metrics: Metrics, settings: Settings) -> Gate:
     """Judged on every case that got an answer, whether its truth has come or not."""
     cases = study.output.cases if study.output else study.cases
+    cases = cases.answered() if cases.answered().mass.size else cases
     whole = groups(cases, cases.as_one_group(), [SELECTION_RATE], 0, by_class=True)[""]
     left_out = study.reading.left_out
     if study.output:
@@ -63,7 +64,9 @@ def evaluate_output(
         metrics=seen.metrics,
         per_class={},
         findings=gravest_first([*shift(seen.watch), *findings_of_the_reading(study.reading, cases.mass.cases)]),
-        slices=_flagged_by_group(cases, list(cases.slices), settings.min_group) if cases.positive is not None else {},
+        slices=_flagged_by_group(cases.answered(), list(cases.slices), settings.min_group)
+        if cases.positive is not None
+        else {},
         comparison=None,
         gates=gates,
         verdict=verdict_of(gates),

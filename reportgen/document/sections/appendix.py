@@ -112,5 +112,5 @@ def _input_line(say: Phrasebook, file: InputFile) -> InputLine:
 
 def _provenance(context: Context, say: Phrasebook) -> Provenance:
     result = context.result
-    versions = say("versions", libraries=result.about.versions, result_format=result.format, on_paper=context.on_paper)
+    versions = say("versions", libraries=result.about.versions, result_format=result.format, medium=context.medium)
     return Provenance(tuple(_input_line(say, file) for file in result.reading.inputs), versions)

@@ -35,7 +35,7 @@ def miscalibrated(context: Context, facts: Facts) -> Facts:
 
 
 def no_answer(context: Context, facts: Facts) -> Facts:
-    return dict(context.result.reading.no_answer)
+    return {**context.result.reading.no_answer, "has_truth": context.result.has_truth}
 
 
 def regression(context: Context, facts: Facts) -> Facts:

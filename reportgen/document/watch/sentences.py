@@ -3,6 +3,7 @@
 from typing import Any
 
 from reportgen.core.measurement.mistake_kinds import KINDS
+from reportgen.core.metrics.catalogue import metric_named
 from reportgen.core.review import mistake_rates
 from reportgen.core.tasks.task import MistakeKind
 from reportgen.document.context import Context
@@ -53,8 +54,14 @@ def about_periods(context: Context) -> Text:
     complete = [place for place, period in enumerate(own) if period.is_complete]
     judged = own[: complete[-1] + 1] if complete else own
     starts = {"judged": [period.start for period in judged], "pending": [one.start for one in own[len(judged) :]]}
+    has_undated = any(note.id == "undated" for note in context.result.reading.notes)
     has_fallen = any(finding.id == "decline" for finding in context.result.findings)
     all_complete = sum(period.is_complete for period in context.result.periods.values())
     return phrases(context)(
-        "coverage", **starts, is_steady=all_complete > 1 and not has_fallen, is_final=bool(complete)
+        "coverage",
+        **starts,
+        is_steady=all_complete > 1 and not has_fallen,
+        is_final=bool(complete),
+        undated=context.result.cases - sum(period.judged for period in judged) if has_undated else 0,
+        gates_count_all=any(not metric_named(gate.metric).needs_truth for gate in context.result.gates),
     )

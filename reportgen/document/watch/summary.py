@@ -14,45 +14,50 @@ from reportgen.document.watch.sentences import phrases
 
 def summarise(context: Context) -> Summary:
     result = context.result
-    shift = next((finding for finding in result.findings if finding.id == "shift"), None)
+    lead = next(
+        (finding for finding in result.findings if finding.id == "shift" or finding.severity == "serious"), None
+    )
     return Summary(
         masthead=overview.masthead(context),
-        conclusion=_conclusion(context, shift),
+        conclusion=_conclusion(context, lead),
         recommendation=overview.recommendation(context),
         setting=phrases(context)(
-            "volume", profile=result.watch and result.watch.profile, default_cut=result.default_cut
+            "volume",
+            profile=result.watch and result.watch.profile,
+            answered=result.cases - sum(result.reading.no_answer.values()),
+            default_cut=result.default_cut,
         ),
         pictures=None,
         remarks=(),
         criteria=tuple(gates.criterion(context, gate) for gate in result.gates),
         named_figures=None,
         table=_table(context),
-        findings=tuple(findings.worded(context, finding) for finding in result.findings if finding is not shift),
+        findings=tuple(findings.worded(context, finding) for finding in result.findings if finding is not lead),
         lesser_findings=(),
         figures=tuple(overview.headline_figure(context, metric_id) for metric_id in result.headline),
         notes=tuple(map(context.wording.note, result.reading.notes)),
     )
 
 
-def _statement(context: Context, shift: Finding | None) -> Statement:
-    """A shift comes first, as criteria that need a truth are bound to be unmet."""
-    if shift:
-        worded = findings.worded(context, shift)
+def _statement(context: Context, lead: Finding | None) -> Statement:
+    """A shift, or anything serious, comes first, as criteria that need a truth are bound to be unmet."""
+    if lead:
+        worded = findings.worded(context, lead)
         return Statement(worded.headline, worded.detail)
     how = sentences.move(context)
     return Statement(phrases(context)("no_shift", is_measured=bool(how)), how)
 
 
-def _tone(context: Context, shift: Finding | None) -> Tone:
+def _tone(context: Context) -> Tone:
     """Never good, since nobody knows yet whether the answers are right."""
-    if context.result.verdict == "fail" or (shift and shift.severity == "serious"):
+    if context.result.verdict == "fail" or any(finding.severity == "serious" for finding in context.result.findings):
         return "serious"
     return "caution" if context.result.findings else "neutral"
 
 
-def _conclusion(context: Context, shift: Finding | None) -> ConclusionBox:
+def _conclusion(context: Context, lead: Finding | None) -> ConclusionBox:
     say = context.phrases("summary/conclusion")
-    statement, tone = _statement(context, shift), _tone(context, shift)
+    statement, tone = _statement(context, lead), _tone(context)
     criteria = gates.verdict(context).call if context.result.gates else EMPTY
     return ConclusionBox(
         tone=tone,

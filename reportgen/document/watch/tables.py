@@ -14,7 +14,8 @@ def followed_metrics(context: Context) -> list[str]:
     """Those that some period has, in the order that they are shown."""
     result = context.result
     fallen = [finding.facts["metric"] for finding in result.findings if finding.id == "decline"]
-    judging = [*result.headline, result.primary, *fallen] if result.has_truth else []
+    gated = [gate.metric for gate in result.gates if not (gate.label or gate.column)][: limits.GATED_BY_PERIOD]
+    judging = [*result.headline, result.primary, *fallen, *gated] if result.has_truth else []
     wanted = dict.fromkeys(["selection_rate", "psi", "base_rate", *judging])
     figures = [period.metrics for period in result.periods.values()]
     return [name for name in wanted if any(name in own and own[name].value is not None for own in figures)]
@@ -78,7 +79,8 @@ def move_table(context: Context, move: Move, reference: Reference) -> Table:
     for side in sides:
         columns += [Column(side.capitalized, "number"), Column(EMPTY, "plot")]
     caption = say("move_title", of_scores=move.of_scores)
-    note = say("move_note", of_scores=move.of_scores, sizes=(reference.profile.cases, move.cases))
+    before = reference.profile.cases - (reference.profile.unscored if move.of_scores else 0)
+    note = say("move_note", of_scores=move.of_scores, sizes=(before, move.cases))
     return Table(caption, tuple(columns), tuple(map(row, range(len(move.bins)))), "periods", note)
 
 

@@ -23,9 +23,18 @@ def _short(number: float) -> str:
     return f"{number:.15g}"
 
 
+def _quantiles(values: Floats, counts: Floats | None, shares: Floats) -> Floats:
+    """numpy takes weights only from version 2."""
+    if counts is None:
+        return np.quantile(values, shares, method="inverted_cdf")
+    order = np.argsort(values)
+    so_far = np.cumsum(counts[order])
+    return values[order[np.searchsorted(so_far / so_far[-1], shares)]]
+
+
 def _round_edges(values: Floats, counts: Floats | None, bins: int) -> list[float]:
     """Quantiles, rounded to a quarter of the narrowest range or finer."""
-    cuts = np.unique(np.quantile(values, np.arange(1, bins) / bins, method="inverted_cdf", weights=counts))
+    cuts = np.unique(_quantiles(values, counts, np.arange(1, bins) / bins))
     least = float(values.min())
     if len(cuts) and cuts[0] == least < values.max():
         cuts = np.unique([*cuts[1:], values[values > least].min()])  # A value that many share, such as 0, is a group.

@@ -2,12 +2,15 @@
 
 import csv
 import json
+import re
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from reportgen.errors import InputError, listed
 from reportgen.load.texts import clean
+from reportgen.settings import Settings
 
 
 def _parsed(name: str, content: bytes, classes: list[str]) -> Any:
@@ -28,11 +31,25 @@ def _table_or_lines(text: str, classes: list[str]) -> dict[str, str] | list[str]
     return {row[0]: row[1] for row in rows if len(row) > 1} if is_table else lines
 
 
-def display_names(names: str | dict[str, str] | None, content: bytes, classes: list[str]) -> dict[str, str]:
+def _in_order(names: list[str], classes: list[str], told_order: Sequence[str]) -> dict[str, str] | list[str]:
+    """As scikit-learn's target_names: in the order of the sorted labels, unless the labels are places in the list."""
+    if not told_order and set(classes) <= set(map(str, range(len(names)))):
+        return names
+    by_value = float if all(re.fullmatch(r"-?\d+(\.\d+)?", label) for label in classes) else str
+    order = told_order or sorted(classes, key=by_value)
+    if len(order) != len(names):
+        raise InputError(f"--names has {len(names)} names for {len(order)} classes, which are {listed(order)}.")
+    return dict(zip(order, names, strict=True))
+
+
+def display_names(settings: Settings, content: bytes, classes: list[str]) -> dict[str, str]:
     """From a table of label and name, a JSON or TOML mapping, or a list whose i-th entry names class i.
 
-    Where `names` is a path, `content` is what that file holds.
+    Where the setting is a path, `content` is what that file holds.
     """
+    names = settings.names
+    if isinstance(names, list):
+        names = _in_order(names, classes, settings.classes)
     try:
         given = _parsed(names, content, classes) if isinstance(names, str) else names or {}
     except (ValueError, TypeError, csv.Error) as error:

@@ -20,14 +20,27 @@ def _from_python_rows(given: Sequence[Any]) -> Any:
     return array if array.dtype.kind in "biuf" else rows
 
 
+def _is_a_table_for_each_label(given: Any) -> bool:
+    return isinstance(given, list | tuple | np.ndarray) and len(given) > 0 and getattr(given[0], "ndim", 0) == 2
+
+
+def _chances_of_yes(tables: Any) -> Any:
+    """scikit-learn's multi-label predict_proba. A label that training never saw has one column, which is for no."""
+    if any(table.shape[1] > 2 or len(table) != len(tables[0]) for table in tables):
+        raise InputError("A list of 2-D arrays needs one for each label, with the chances of no and yes for each case.")
+    return np.column_stack([table[:, 1] if table.shape[1] == 2 else 1 - table[:, 0] for table in tables])
+
+
 def by_position(given: Any) -> Any:
     """A 1-D sequence or a 2-D array. A Series' index plays no part, as in scikit-learn."""
     if hasattr(given, "toarray"):
         return given.toarray()
+    if _is_a_table_for_each_label(given):
+        return _chances_of_yes(given)
     if isinstance(given, list | tuple):
         has_rows = given and isinstance(given[0], list | tuple | set | frozenset | np.ndarray)
         return _from_python_rows(given) if has_rows else given
-    if hasattr(given, "iloc") and given.ndim == 1:
+    if hasattr(given, "categories") or (hasattr(given, "iloc") and given.ndim == 1):
         return given
     array = np.asarray(given)
     if array.ndim not in (1, 2):
@@ -86,6 +99,16 @@ def _column_for_each_class(name: str, values: Any, labels: list[str]) -> dict[st
     return {f"{name}_{label}": arrow_column(column) for label, column in zip(labels, values.T, strict=True)}
 
 
+def _as_lists(marks: Any, labels: list[str]) -> pa.Array:
+    """A baseline's answers are one column."""
+    if not np.isin(marks, (0, 1)).all():
+        raise InputError(
+            "baseline_prediction has columns of numbers other than 0 and 1. Pass scores as baseline_score."
+        )
+    starts = np.concatenate([[0], np.cumsum(np.count_nonzero(marks, axis=1))])
+    return pa.ListArray.from_arrays(pa.array(starts, pa.int32()), pa.array(labels).take(np.nonzero(marks)[1]))
+
+
 def _has_one_label_a_case(columns: Mapping[str, pa.Array]) -> bool:
     return "y_true" in columns and not pa.types.is_list(columns["y_true"].type)
 
@@ -108,8 +131,9 @@ def table_of_arrays(given: Mapping[str, Any], classes: Sequence[str]) -> pa.Tabl
         width = values.shape[1]
         headings = _headings(given[name])
         if _has_one_label_a_case(columns):
-            name = "y_score" if values.dtype.kind == "f" else name
+            name = "y_score" if name == "y_pred" and values.dtype.kind == "f" else name
             labels = list(classes) or _class_order(arrays, width)
         labels = headings or labels or _numbered(width)
-        columns |= _column_for_each_class(name, values, labels)
+        each = _column_for_each_class(name, values, labels)
+        columns |= {name: _as_lists(values, labels)} if name == "baseline_prediction" else each
     return pa.table(columns)

@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import os
+import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
@@ -16,6 +17,7 @@ from reportgen.errors import InputError, quoted
 from reportgen.load import limits
 from reportgen.load.sources.handles import BLOCK, scratch_file
 
+DESCRIPTORS = "/proc/self/fd" if sys.platform == "linux" else "/dev/fd"
 _ADVICE = "Name its encoding with --encoding, such as cp1252, utf-16 or shift_jis, or unpack it if it is packed."
 
 
@@ -27,8 +29,13 @@ class Utf8File(NamedTuple):
 
 
 def for_arrow(file: IO[bytes]) -> pa.NativeFile:
-    """The same open file, which Arrow reads by offset and without the interpreter's lock. The caller closes it."""
-    return pa.OSFile(os.dup(file.fileno()))
+    """The same open file, whatever its name is by now. The caller closes it.
+
+    By the name of its descriptor, Arrow reads it without the interpreter's lock. Windows has no such names.
+    """
+    if sys.platform == "win32":
+        return pa.PythonFile(os.fdopen(os.dup(file.fileno()), "rb", buffering=0), "r")
+    return pa.OSFile(f"{DESCRIPTORS}/{file.fileno()}")
 
 
 def from_start(file: pa.NativeFile) -> pa.NativeFile:

@@ -1,7 +1,7 @@
 """What a Python program passes in, as a Source: a data frame, arrays, records or a matrix."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -33,6 +33,11 @@ class Arrays:
     y_pred: Any = None
     y_score: Any = None
     sample_weight: Any = None
+    others: dict[str, Any] = field(default_factory=dict)
+    """Further columns, by name."""
+
+    def by_name(self) -> dict[str, Any]:
+        return {name: values for name, values in vars(self).items() if name != "others"} | self.others
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,7 +100,7 @@ def _from_columns(columns: dict[Any, Any]) -> Source:
 def open_data(data: Any, options: OpenOptions) -> Source:
     library = type(data).__module__.partition(".")[0]
     if isinstance(data, Arrays):
-        return TableSource.of(NAME, table_of_arrays(vars(data), options.classes))
+        return TableSource.of(NAME, table_of_arrays(data.by_name(), options.classes))
     if isinstance(data, pa.Table):
         return TableSource.of(NAME, with_index(data))
     if library == "pandas" and data.ndim == 2:

@@ -5,12 +5,16 @@ import hashlib
 import re
 from collections.abc import Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 import msgspec
 from markupsafe import Markup
 
 from reportgen.document.model.text import CONTROL, Text
 from reportgen.render.templating import colours
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 # Some sites take @name and #1 for mentions, and anything like an address for a link.
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|~$&#@!]|:(?=//)|(?<=www)\.")
@@ -39,12 +43,16 @@ def block_quote(users_markdown: str) -> str:
     return "\n".join(f"> {line}" for line in tamed.splitlines())
 
 
-def prose(users_markdown: str) -> Markup:
-    """As HTML. Raw HTML stays text, images are not fetched, and headings rank below the report's."""
+def markdown_parser() -> "MarkdownIt":
+    """Raw HTML stays text, and images are not fetched."""
     from markdown_it import MarkdownIt
 
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
-    html = parser.render(CONTROL.sub("", users_markdown))
+    return MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+
+
+def prose(users_markdown: str) -> Markup:
+    """As HTML, whose headings rank below the report's."""
+    html = markdown_parser().render(CONTROL.sub("", users_markdown))
     return Markup(re.sub(r"<h\d>(.*?)</h\d>", r"<p><strong>\1</strong></p>", html))
 
 

@@ -51,6 +51,7 @@ def test_every_point_of_a_curve_is_exact():
 
 
 @pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.skipif(np.__version__ < "2", reason="The reference needs weighted quantiles.")
 def test_curves_are_thinned_to_each_classs_quantiles_and_the_top_sliver_of_negatives(weighted):
     truly, scores, weights = scored(4000, digits=12)
     weights = weights if weighted else np.ones(4000)

@@ -29,7 +29,7 @@ def reversed_truth(name, ids):
 @pytest.mark.parametrize(
     ("stored", "written"),
     [
-        (pa.array([case.bytes for case in UUIDS], pa.uuid()), UUIDS),
+        (pa.array([case.bytes for case in UUIDS], pa.uuid() if hasattr(pa, "uuid") else pa.binary()), UUIDS),
         (pa.array([case.bytes for case in UUIDS], pa.binary(16)), UUIDS),
         (pa.array([bytes([255, number]) for number in range(4)]), [f"ff0{number}" for number in range(4)]),
         (pa.array([b"a", b"b", b"c", b"d"]), "abcd"),

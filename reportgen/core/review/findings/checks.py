@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from reportgen.core.result import Finding, Reading
+from reportgen.core.result import Finding, Reading, Severity
 from reportgen.core.review.findings import of_classes, of_model, of_parts, of_test
-from reportgen.core.review.findings.evidence import Concern, FindingEvidence
+from reportgen.core.review.findings.evidence import MATERIAL_SHARE, Concern, FindingEvidence
 
 GRAVEST_FIRST = ("serious", "caution", "note")
 # Findings that are as grave, and affect as many cases, come in this order.
@@ -43,7 +43,9 @@ def findings_of_the_reading(reading: Reading, cases: int) -> list[Finding]:
     """Those that need no truth."""
     repeats = [Finding("duplicate_ids", "caution", reading.duplicate_ids)] if reading.duplicate_ids else []
     guesses = [Finding("assumed", "caution", cases)] if any(note.assumed for note in reading.notes) else []
-    return repeats + guesses
+    unanswered = sum(reading.no_answer.values())
+    severity: Severity = "serious" if unanswered >= MATERIAL_SHARE * cases else "caution"
+    return repeats + guesses + ([Finding("no_answer", severity, unanswered)] if unanswered else [])
 
 
 def gravest_first(findings: list[Finding]) -> list[Finding]:

@@ -140,7 +140,8 @@ def _tenths(say: Phrasebook, tenths: list[Tenth]) -> KeptTogether:
         Column(say("really_positive"), "number"),
     )
     columns += say.columns(*shares, kind="number")
-    note = say("tenths_note", top=tenths[0], count=len(tenths))
+    sizes = [tenth.cases for tenth in tenths]
+    note = say("tenths_note", top=tenths[0], are_uneven=len(sizes) < 10 or max(sizes) > min(sizes) + 1)
     return KeptTogether((Table(say("tenths_title"), columns, tuple(map(row, tenths)), "periods", note),))
 
 

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from reportgen.errors import InputError, quoted
 from reportgen.load.texts import clean, is_missing
@@ -18,6 +18,9 @@ _UNIX = re.compile(r"(\d{10})(?:\d{3}|\.\d+)?")
 _UNSAID = datetime.datetime(4, 1, 1)
 """Fills in what a text leaves out, so that a missing year shows. It is a leap year."""
 YEARS = range(1900, 2200)
+SPREADSHEET_DAYS, SPREADSHEET_START = range(36_526, 54_789), datetime.date(1899, 12, 30)
+"""The numbers that a spreadsheet keeps for the years 2000 to 2049."""
+REMEDY = "Correct it or, if it stands for no date, give it as it is written with --missing."
 
 
 def _order(texts: Sequence[str], column: str, told: str | None) -> str | None:
@@ -51,6 +54,14 @@ def _parsed(text: str, order: str | None) -> datetime.date:
         day, month = (match[1], match[3]) if order == "dmy" else (match[3], match[1])
         year = "%Y" if len(match[4]) == 4 else "%y"
         return datetime.datetime.strptime(f"{match[4]} {month} {day}", f"{year} %m %d").date()
+    return _parsed_otherwise(text)
+
+
+def _parsed_otherwise(text: str) -> datetime.date:
+    if re.fullmatch(r"\d{5}(\.\d+)?", text) and int(text[:5]) in SPREADSHEET_DAYS:
+        return SPREADSHEET_START + datetime.timedelta(int(text[:5]))
+    if re.fullmatch(r"[A-Za-z]{3}-\d{2}", text):  # A month, as a spreadsheet shows it.
+        text = f"{text[:3]} 20{text[4:]}"
     if re.fullmatch(r"[\d.]{1,7}", text):
         raise ValueError  # A year, or a number that counts something.
     from dateutil import parser
@@ -59,9 +70,11 @@ def _parsed(text: str, order: str | None) -> datetime.date:
     return moment.date()
 
 
-def dates_of(texts: Sequence[str], column: str, told_order: str | None) -> list[datetime.date | None]:
+def dates_of(
+    texts: Sequence[str], column: str, told_order: str | None, absent: Collection[str]
+) -> list[datetime.date | None]:
     """None for a blank."""
-    tidy = ["" if is_missing(text) or text == "NaT" else clean(text) for text in texts]
+    tidy = ["" if is_missing(text) or text in ("NaT", *absent) else clean(text) for text in texts]
     order = _order(tidy, column, told_order)
 
     def date(text: str) -> datetime.date:
@@ -71,7 +84,9 @@ def dates_of(texts: Sequence[str], column: str, told_order: str | None) -> list[
             found = _UNSAID
         if found.year not in YEARS:
             like = {"dmy": "15/04/2026 or ", "mdy": "04/15/2026 or "}.get(order or "", "")
-            raise InputError(f"{quoted(text)} in {quoted(column)} (--time) is no date such as {like}2026-04-15.")
+            raise InputError(
+                f"{quoted(text)} in {quoted(column)} (--time) is no date such as {like}2026-04-15. {REMEDY}"
+            )
         return found
 
     return [date(text) if text else None for text in tidy]
