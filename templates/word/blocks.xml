@@ -10,8 +10,8 @@
 {% endcall %}
 {% endmacro %}
 
-{% macro paragraph(block) %}
-{{ text.line(block.text, "ReportNote" if block.style == "note" else "Normal") }}
+{% macro paragraph(block, keep=false) %}
+{{ text.line(block.text, "ReportNote" if block.style == "note" else "Normal", keep) }}
 {% endmacro %}
 
 {% macro prose(block) %}{{ authors.write(block.markdown) }}{% endmacro %}
@@ -131,6 +131,7 @@
 
 {% macro write(blocks) %}
 {% for block in blocks %}
-{{ writers[block.kind](block) }}
+  {% set introduces = block.kind == "Paragraph" and (loop.first or loop.previtem.kind == "Heading") %}
+  {{ paragraph(block, keep=not loop.last) if introduces else writers[block.kind](block) }}
 {% endfor %}
 {% endmacro %}
