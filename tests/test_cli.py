@@ -165,3 +165,16 @@ def test_reading_a_long_file_reports_its_progress():
     shares = []
     assess(Settings(input=write("y_true,y_pred\n" + "1,1\n0,1\n" * 600_000)), progress=shares.append)
     assert len(shares) > 3 and shares == sorted(shares) and shares[-1] == pytest.approx(1, abs=0.05)
+
+
+def test_help_starts_with_the_flags_that_most_runs_need(capsys):
+    assert main(["report", "--help"]) == 0
+    first, rest = capsys.readouterr().out.split("other columns:")
+    assert "--gate" in first and "--purpose" in first and first.count("\n  -") <= 15 and "--bins" in rest
+
+
+def test_a_plain_run_spares_itself_the_import_of_pandas():
+    done = run(
+        "report", SAMPLES / "breast_cancer.csv", "-o", "a.json", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    )
+    assert " numpy\n" in done.stderr and " pandas\n" not in done.stderr

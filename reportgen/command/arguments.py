@@ -9,7 +9,7 @@ from reportgen.settings import DECLARED, Declared
 from reportgen.version import __version__
 
 HEADINGS = {
-    "truth": "columns",
+    "truth": "other columns",
     "truth_file": "reading the file",
     "positive": "what the labels mean",
     "baseline": "the release review",
@@ -17,6 +17,21 @@ HEADINGS = {
     "logo": "house style and attachments",
 }
 """Each heading of --help, under the first setting that it covers."""
+USUAL = {
+    "output",
+    "truth",
+    "prediction",
+    "score",
+    "slice",
+    "positive",
+    "threshold",
+    "baseline",
+    "gate",
+    "model",
+    "purpose",
+    "unit",
+    "names",
+}
 MOST_CHOICES_SHOWN = 5
 SECONDS_TO_WAIT = 600
 
@@ -41,14 +56,14 @@ def _options(setting: Declared) -> dict[str, Any]:
 
 
 def _add_settings(parser: argparse.ArgumentParser, settings: Iterable[Declared]) -> None:
-    parser.add_argument("--config", metavar="FILE", help="a TOML file of settings; flags win over it")
-    group: Any = parser
+    group = usual = parser.add_argument_group("what most runs need")
     for setting in settings:
         if setting.name in HEADINGS:
             group = parser.add_argument_group(HEADINGS[setting.name])
         if setting.has_flag:
             flags = ["-o", setting.flag] if setting.name == "output" else [setting.flag]
-            group.add_argument(*flags, **_options(setting))
+            (usual if setting.name in USUAL else group).add_argument(*flags, **_options(setting))
+    usual.add_argument("--config", metavar="FILE", help="a TOML file of settings; flags win over it")
 
 
 def _add_command(commands: Any, name: str, argument: str, about: str) -> argparse.ArgumentParser:

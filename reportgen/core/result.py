@@ -405,6 +405,8 @@ class Gate(Frozen, frozen=True):
     why: str | None = None
     affected: int = 0
     """The cases that `why` is about, where the test itself is at fault."""
+    more_failing: int = 0
+    """Beyond those named in `failing`."""
     extremes: list[float] = []
     """For a ratio, the figures of the lowest and the highest group."""
 

@@ -4,7 +4,7 @@ import sys
 import time
 
 import reportgen
-from tests.bench.inputs import binary, class_scores, generated, label_sets, labels, review
+from tests.bench.inputs import binary, class_scores, clustered, dated, generated, label_sets, labels, review, tokens
 from tests.bench.peers import row
 from tests.bench.timing import OUT, REPORTGEN, costs
 
@@ -20,6 +20,13 @@ FEATURES = {
     "multi-label, 500 labels": (label_sets, 20_000, (500,), "csv", {"label_separator": "|"}),
     "1,000 score columns, Parquet": (class_scores, 5000, (1000,), "parquet", {}),
     "25,000 classes": (labels, 100_000, (25_000,), "csv", {}),
+    "clusters": (clustered, 100_000, (), "csv", {}),
+    "entities": (tokens, 100_000, (), "csv", {}),
+    "grades": (labels, 100_000, (5,), "csv", {"ordered": True}),
+    "by week": (dated, 100_000, (), "csv", {"time": "day", "period": "week"}),
+    "by week, without a truth": (dated, 100_000, (), "csv", {"time": "day", "period": "week", "truth": "none"}),
+    "a file of the mistakes": (review, 100_000, (), "csv", {"mistakes": str(OUT / "mistakes.csv")}),
+    "Word too": (binary, 100_000, (), "csv", {"output": [str(OUT / "ours.docx")]}),
     **{suffix: (binary, 100_000, (), suffix, {}) for suffix in ("csv", "gz", "parquet", "jsonl", "json")},
     "xlsx": (binary, 20_000, (), "xlsx", {}),
 }
@@ -36,13 +43,13 @@ def main():
         for path in (generated(maker, rows, *more, suffix=suffix) for rows in (size, 10 * size)):
             settings = {key: str(path) if value == "{path}" else value for key, value in given.items()}
             flags = [
-                f"--{key.replace('_', '-')}={own}"
+                f"--{key.replace('_', '-')}" + ("" if own is True else f"={own}")
                 for key, value in settings.items()
                 for own in (value if isinstance(value, list) else [value])
             ]
             cells += costs([REPORTGEN, "report", path, *flags, "-o", "ours.html"], runs=1)
             start = time.perf_counter()
-            reportgen.evaluate(path, **settings).save(OUT / "ours.html")
+            reportgen.evaluate(path, **settings).save(OUT / "ours.html", *settings.get("output", ()))
             cells.append(f"{time.perf_counter() - start:.2f} s")
         row(name, f"{size:,}", *cells)
 

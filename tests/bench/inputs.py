@@ -57,6 +57,33 @@ def label_sets(random, size, labels):
     }
 
 
+def dated(random, size):
+    return binary(random, size) | {"day": np.datetime64("2026-01-01") + np.sort(random.integers(365, size=size))}
+
+
+def clustered(random, size):
+    return binary(random, size) | {"patient_id": random.integers(size // 10, size=size)}
+
+
+def tokens(random, size):
+    """Sentences of 20 tokens. One in seven starts an entity, and half of those go on for another."""
+    kinds = np.array(["PER", "ORG", "LOC", "MISC"])[random.integers(4, size=size)]
+    truth = np.where(random.random(size) < 0.15, np.char.add("B-", kinds), "O")
+    goes_on = np.flatnonzero((truth[:-1] != "O") & (truth[1:] == "O") & (random.random(size - 1) < 0.5))
+    truth[goes_on + 1] = np.char.add("I-", kinds[goes_on])
+    said = np.where(random.random(size) < 0.03, random.permutation(truth), truth)
+    return {"sentence_id": np.arange(size) // 20, "y_true": truth, "y_pred": said}
+
+
+def models(random, size, count):
+    truth = random.integers(2, size=size)
+    return {"y_true": truth} | {f"pred_{n}": truth ^ (random.random(size) < 0.1 + n / 200) for n in range(count)}
+
+
+def grouped_labels(random, size, classes):
+    return labels(random, size, classes) | {"shop": np.char.add("s", random.integers(1000, size=size).astype(str))}
+
+
 @cache
 def generated(maker, size, *more, suffix="csv"):
     path = FOLDER / "data" / f"{'-'.join(map(str, (maker.__name__, size, *more)))}.{suffix}"

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from pathlib import Path
 
 
 def evidently(path):
@@ -28,6 +29,46 @@ def pycm(path):
 
     frame = pd.read_csv(path, usecols=["y_true", "y_pred"])
     ConfusionMatrix(frame.y_true.to_numpy(), frame.y_pred.to_numpy()).save_html("peer")
+
+
+def nannyml(path):
+    import nannyml
+    import pandas as pd
+
+    frame = pd.read_csv(path)
+    calculator = nannyml.PerformanceCalculator(
+        y_true="y_true",
+        y_pred="y_pred",
+        y_pred_proba="score",
+        timestamp_column_name="day",
+        chunk_period="M",
+        problem_type="classification_binary",
+        metrics=["roc_auc", "f1", "precision", "recall", "specificity", "accuracy"],
+    )
+    calculator.fit(frame[frame.day < "2026-04"]).calculate(frame[frame.day >= "2026-04"]).plot().write_html("peer.html")
+
+
+def seqeval(path):
+    import pandas as pd
+    from seqeval.metrics import classification_report
+
+    sentences = pd.read_csv(path).groupby("sentence_id").agg(list)
+    Path("peer.html").write_text(classification_report(list(sentences.y_true), list(sentences.y_pred)))
+
+
+def sklearn(path):
+    """The usual cluster bootstrap."""
+    import numpy as np
+    import pandas as pd
+    from sklearn.metrics import f1_score, roc_auc_score
+
+    frame, random = pd.read_csv(path), np.random.default_rng(0)
+    members = list(frame.groupby("patient_id").indices.values())
+    figures = []
+    for _ in range(1000):
+        drawn = frame.iloc[np.concatenate([members[one] for one in random.integers(len(members), size=len(members))])]
+        figures.append((roc_auc_score(drawn.y_true, drawn.score), f1_score(drawn.y_true, drawn.y_pred)))
+    Path("peer.html").write_text(str(np.quantile(figures, [0.025, 0.975], axis=0)))
 
 
 def timed(work, runs):

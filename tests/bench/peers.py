@@ -4,19 +4,23 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.bench.inputs import FOLDER, binary, class_scores, generated, labels
+from tests.bench.inputs import FOLDER, binary, class_scores, clustered, dated, generated, labels, models, tokens
 from tests.bench.timing import OUT, REPORTGEN, costs, once
 
 PEERS = {
     "evidently": ["evidently==0.7.23", "pandas<3"],
     "pycm": ["pycm", "pandas"],
     "rapidstats": ["rapidstats", "pyarrow"],
+    "nannyml": ["nannyml==0.13.1", "statsmodels"],
 }
+"""Each gets an environment of its own. seqeval and scikit-learn are in ours."""
 SCRIPTS = Path(__file__).with_name("peer_scripts.py")
 HTML, BOTH = ["-o", "ours.html"], ["-o", "ours.html", "-o", "ours.pdf"]
 
 
 def peer(name, path):
+    if name not in PEERS:
+        return [sys.executable, "-W", "ignore", SCRIPTS, name, path]
     home = FOLDER / name
     if not (home / "installed").exists():
         subprocess.run([sys.executable, "-m", "venv", home], check=True)
@@ -29,12 +33,20 @@ def row(*cells):
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
 
-def beside(name, path, works):
-    *ours, theirs = costs(*([REPORTGEN, "report", path, *outputs] for outputs in works.values()), peer(name, path))
+def beside(name, path, works, runs=3):
+    *ours, theirs = costs(
+        *([REPORTGEN, "report", path, *outputs] for outputs in works.values()), peer(name, path), runs=runs
+    )
     for (work, outputs), cost in zip(works.items(), ours, strict=True):
         our_size, their_size = ((OUT / file).stat().st_size / 1e6 for file in (outputs[1], "peer.html"))
         ratios = f"{theirs.seconds / cost.seconds:.1f}x", f"{cost.megabytes / theirs.megabytes:.2f}"
         row(work, f"{cost}, HTML {our_size:.2f} MB", f"{name}: {theirs}, HTML {their_size:.2f} MB", *ratios)
+
+
+def ten_models():
+    path = generated(models, 10**5, 10)
+    ten, one = costs([REPORTGEN, "compare", path, *HTML], [REPORTGEN, "report", path, "--prediction", "pred_0", *HTML])
+    row("10 models on 100,000 rows, to HTML", ten, f"our report on one: {one}", f"{one.seconds / ten.seconds:.2f}x", "")
 
 
 def in_process():
@@ -91,6 +103,10 @@ def main():
     )
     beside("evidently", generated(class_scores, 10**5, 10), {"100,000 rows, 10 classes with scores, to HTML": HTML})
     beside("evidently", generated(labels, 50_000, 1000), {"50,000 rows, 1,000 classes, to HTML and PDF": BOTH})
+    beside("nannyml", generated(dated, 10**6), {"1 million rows by month, to HTML": [*HTML, "--time", "day"]})
+    beside("seqeval", generated(tokens, 10**6), {"1 million tokens as entities, to HTML": HTML})
+    beside("sklearn", generated(clustered, 10**5), {"100,000 rows in 10,000 clusters, to HTML": HTML}, runs=1)
+    ten_models()
     in_process()
     batch()
     hundred_million()

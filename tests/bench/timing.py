@@ -37,7 +37,10 @@ def once(command, watch=False):
     OUT.mkdir(parents=True, exist_ok=True)
     start, peak = time.perf_counter(), 0
     process = subprocess.Popen(
-        list(map(str, command)), cwd=OUT, stdout=subprocess.DEVNULL, env=os.environ | {"DO_NOT_TRACK": "1"}
+        list(map(str, command)),
+        cwd=OUT,
+        stdout=subprocess.DEVNULL,
+        env=os.environ | {"DO_NOT_TRACK": "1", "NML_DISABLE_USAGE_LOGGING": "1"},
     )
     while watch and process.poll() is None:
         peak = max(peak, _memory(process.pid))

@@ -293,3 +293,13 @@ def test_a_named_baseline_is_never_called_the_last_release(baseline, rows):
     text = words(report) + repr(report)
     assert "Dr <b>A</b> & co" in text and "<b>" not in report.documents.html().decode() and "&amp;" not in text
     assert not re.search(r"(?i)last|this release|went from|rose from|\bnow\b", text)
+
+
+def test_groups_hold_only_the_figures_of_classes_that_a_gate_needs():
+    text = "y_true,y_pred,shop\n" + "a,a,x\nb,a,x\nc,c,x\na,a,y\nb,b,y\n" * 20
+    result = reportgen.evaluate(write(text), gate="recall[c]@shop>=0.5").result
+    assert {
+        shop: {name: list(own) for name, own in group.per_class.items()}
+        for shop, group in result.slices["shop"].items()
+    } == {"x": {"c": ["recall"]}, "y": {}}
+    assert (result.gates[0].met, result.gates[0].worst, result.gates[0].why) == (False, ["y"], "no_true_cases")

@@ -14,11 +14,13 @@ from reportgen.core.measurement.validation.separation import score_estimates
 from reportgen.core.metrics.catalogue import describing_metrics
 from reportgen.core.metrics.definition import Metric
 from reportgen.core.metrics.score_kinds import OfRanking
-from reportgen.core.result import Folds, Group, Measured, Mistakes, Spread
+from reportgen.core.result import Folds, Group, Measured, Metrics, Mistakes, Spread
 from reportgen.core.uncertainty.choice import uncertainty_of
 from reportgen.core.uncertainty.interface import GROUP_EFFORT, Estimates
 
 MOST_SCORES_TO_SORT = 20
+OfClass = tuple[Metric, str]
+"""A metric, and the name of a class or * for every one."""
 
 
 def group_metrics(cases: Cases, metrics: Collection[Metric], named: Collection[str]) -> list[Metric]:
@@ -34,17 +36,30 @@ def group_metrics(cases: Cases, metrics: Collection[Metric], named: Collection[s
 
 
 def groups(
-    cases: Cases, column: Coded, metrics: Sequence[Metric], min_group: int, by_class: bool = False
+    cases: Cases, column: Coded, metrics: Sequence[Metric], min_group: int, of_classes: Sequence[OfClass] = ()
 ) -> dict[str, Group]:
+    """Classes times groups can be millions, so a group gets only the figures `of_classes`."""
     measured = {}
     for value, members in cases.by(column):
         table = Table.of(members)
-        estimates = _estimates(members, table, metrics, by_class)
+        estimates = _estimates(members, table, metrics, by_class=False)
         size = members.mass.cases
-        per_class = estimates.per_class if by_class else {}
+        per_class = _of_classes(members, table, of_classes) if of_classes else {}
         whole = estimates.metrics | handled_estimates(members, metrics)
         measured[value] = Group(size, whole, size < min_group, per_class, _mistakes(table) if table else {})
     return measured
+
+
+def _of_classes(cases: Cases, table: Table | None, wanted: Sequence[OfClass]) -> dict[str, Metrics]:
+    """A figure that is undefined for its usual reason, such as the class being absent, is left out."""
+    every = _estimates(cases, table, list(dict.fromkeys(metric for metric, _ in wanted)), by_class=True).per_class
+    kept: dict[str, Metrics] = {}
+    for metric, label in wanted:
+        for name in every if label == "*" else [label]:
+            estimate = every.get(name, {}).get(metric.id)
+            if estimate and (estimate.value is not None or estimate.why != metric.why_undefined):
+                kept.setdefault(name, {})[metric.id] = estimate
+    return kept
 
 
 def _mistakes(table: Table) -> dict[str, Mistakes]:

@@ -159,3 +159,8 @@ def rules_of(settings: Settings) -> list[Rule]:
     chosen_primary(settings)
     chosen_headline(settings)
     return [_rule(text, settings) for text in settings.gate]
+
+
+def of_classes_in(column: str, rules: Iterable[Rule]) -> list[tuple[Metric, str]]:
+    """The figures of single classes that the rules need for the groups of this column."""
+    return [(rule.metric, rule.label) for rule in rules if rule.column == column and rule.label]

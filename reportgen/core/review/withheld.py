@@ -18,7 +18,7 @@ from reportgen.core.result import Comparison, Doubt, Measured, Slices
 from reportgen.core.review.comparison.compare import compare
 from reportgen.core.review.comparison.deciding import Deciding
 from reportgen.core.review.comparison.sides import Sides, side_by_side
-from reportgen.core.review.rules import Rule
+from reportgen.core.review.rules import Rule, of_classes_in
 from reportgen.settings import Settings
 
 
@@ -44,7 +44,9 @@ def if_forced(cases: Cases, sides: Sides | None, primary: str, rules: list[Rule]
     wanted = list(metrics.values())
     figures = measure(forced, wanted).figures
     slices = {
-        rule.column: groups(forced, forced.slices[rule.column], wanted, settings.min_group, by_class=True)
+        rule.column: groups(
+            forced, forced.slices[rule.column], wanted, settings.min_group, of_classes_in(rule.column, rules)
+        )
         for rule in rules
         if rule.column
     }

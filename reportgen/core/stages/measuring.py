@@ -28,7 +28,7 @@ from reportgen.core.review.comparison.sides import Sides, side_by_side
 from reportgen.core.review.headline import headline_of, usual_metric_of_answers, usual_primary
 from reportgen.core.review.question import Question, question_of
 from reportgen.core.review.refusals import refuse_unmeasured
-from reportgen.core.review.rules import Rule, chosen_headline, chosen_primary
+from reportgen.core.review.rules import Rule, chosen_headline, chosen_primary, of_classes_in
 from reportgen.core.review.weaknesses import weaknesses
 from reportgen.core.uncertainty.changes import unpaired_changes
 from reportgen.settings import Settings
@@ -104,9 +104,8 @@ def parts_of(study: Study, whole: WholeTest, lead: Lead, rules: list[Rule], sett
     shown = shown_for_parts(whole, lead)
     gated = [rule.metric.id for rule in rules if rule.column]
     metrics = group_metrics(cases, whole.metrics.values(), [*shown, *gated])
-    gated_by_class = {rule.column for rule in rules if rule.label}
     slices = {
-        name: groups(cases, column, metrics, settings.min_group, by_class=name in gated_by_class)
+        name: groups(cases, column, metrics, settings.min_group, of_classes_in(name, rules))
         for name, column in cases.slices.items()
     }
     weak_groups, segments = weaknesses(cases)

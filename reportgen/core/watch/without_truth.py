@@ -13,18 +13,18 @@ from reportgen.core.review.findings.checks import findings_of_the_reading, grave
 from reportgen.core.review.gates.evidence import GateEvidence
 from reportgen.core.review.gates.verdict import gate_of, unmet, verdict_of
 from reportgen.core.review.question import question_of
-from reportgen.core.review.rules import Rule
+from reportgen.core.review.rules import Rule, of_classes_in
 from reportgen.core.watch.watching import shift, watched
 from reportgen.settings import Settings
 
 OF_THE_TRUTH = ("no_truth", "no_labels", "pending")
 
 
-def _flagged_by_group(cases: Cases, columns: Sequence[str], min_group: int) -> Slices:
+def _flagged_by_group(cases: Cases, columns: Sequence[str], rules: list[Rule], min_group: int) -> Slices:
     """Counts of mistakes would be made up, and are dropped."""
     slices = {}
     for column in columns:
-        measured = groups(cases, cases.slices[column], [SELECTION_RATE], min_group, by_class=True)
+        measured = groups(cases, cases.slices[column], [SELECTION_RATE], min_group, of_classes_in(column, rules))
         slices[column] = {value: replace(group, mistakes={}) for value, group in measured.items()}
     return slices
 
@@ -33,14 +33,14 @@ def gate_without_truth(rule: Rule, study: Study, metrics: Metrics, settings: Set
     """Judged on every case that got an answer, whether its truth has come or not."""
     cases = study.output.cases if study.output else study.cases
     cases = cases.answered() if cases.answered().mass.size else cases
-    whole = groups(cases, cases.as_one_group(), [SELECTION_RATE], 0, by_class=True)[""]
+    whole = groups(cases, cases.as_one_group(), [SELECTION_RATE], 0, [(SELECTION_RATE, "*")])[""]
     left_out = study.reading.left_out
     if study.output:
         left_out = {why: count for why, count in left_out.items() if why not in OF_THE_TRUTH}
     question = replace(question_of(study, settings), reading=replace(study.reading, left_out=left_out))
     counts = dict.fromkeys(cases.classes, Counts(1, 0, 0, 0, 0))  # They only say which classes a rule covers.
     figures = Measured(whole.cases, whole.metrics | metrics, whole.per_class, counts, None)
-    slices = _flagged_by_group(cases, [rule.column] if rule.column else [], settings.min_group)
+    slices = _flagged_by_group(cases, [rule.column] if rule.column else [], [rule], settings.min_group)
     return gate_of(rule, GateEvidence(cases.task, question, figures, whole.cases, slices, None), None, settings)
 
 
@@ -64,7 +64,7 @@ def evaluate_output(
         metrics=seen.metrics,
         per_class={},
         findings=gravest_first([*shift(seen.watch), *findings_of_the_reading(study.reading, cases.mass.cases)]),
-        slices=_flagged_by_group(cases.answered(), list(cases.slices), settings.min_group)
+        slices=_flagged_by_group(cases.answered(), list(cases.slices), [], settings.min_group)
         if cases.positive is not None
         else {},
         comparison=None,

@@ -113,7 +113,7 @@ def criterion(context: Context, gate: Gate) -> Criterion:
         shape=_shape(gate),
         measured=_figure(context, gate, gate.measured),
         is_met=gate.met,
-        falling_short=len(gate.failing) if len(gate.failing) > 1 else 0,
+        falling_short=len(gate.failing) + gate.more_failing if len(gate.failing) > 1 else 0,
         not_judged=gate.not_judged,
         within_noise=gate.within_noise,
         extremes=[context.metric(gate.metric).figure(value) for value in gate.extremes],

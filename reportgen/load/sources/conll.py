@@ -17,7 +17,9 @@ _FIRST_BYTES = 1 << 14
 
 
 def _lines(content: bytes) -> pa.Array:
-    text = pa.array([content], pa.large_binary()).cast(pa.large_string())
+    # pa.array would import pandas, which costs a small run a fifth of its time.
+    buffers = [None, pa.py_buffer(np.array([0, len(content)], np.int64)), pa.py_buffer(content)]
+    text = pa.Array.from_buffers(pa.large_binary(), 1, buffers).cast(pa.large_string())
     return pc.utf8_trim(pc.list_flatten(pc.split_pattern(text, "\n")), " \t\r\ufeff")
 
 

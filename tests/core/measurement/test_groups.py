@@ -20,7 +20,9 @@ def model(rows=slice(None)):
 
 
 def test_each_group_is_measured_alone_and_marked_if_small():
-    found = groups(model(), column(GROUP), metrics_named(*EXACT), 30, by_class=True)
+    found = groups(
+        model(), column(GROUP), metrics_named(*EXACT), 30, [(metric, "*") for metric in metrics_named(*EXACT)]
+    )
     assert [(name, one.cases, one.small) for name, one in found.items()] == [
         ("0", 30, False),
         ("2", 41, False),

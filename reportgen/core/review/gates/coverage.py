@@ -78,7 +78,11 @@ def _of_class(rule: Rule, evidence: GateEvidence, scope: _Scope, name: str) -> F
     if name not in _counts_for(rule, evidence):
         entities = evidence.figures.entities
         return undefined("type_of_entity" if entities and name in entities.counts else "class_absent")
-    return scope.per_class.get(name, {}).get(rule.metric.id, undefined("not_measured"))
+    figure = scope.per_class.get(name, {}).get(rule.metric.id)
+    if figure is not None:
+        return figure
+    is_measured = rule.column and not rule.is_change and rule.metric.id in evidence.figures.per_class.get(name, {})
+    return undefined(rule.metric.why_undefined if is_measured else "not_measured")
 
 
 def _every_class(rule: Rule, evidence: GateEvidence) -> list[str]:

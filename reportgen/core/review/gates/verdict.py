@@ -23,6 +23,9 @@ def verdict_of(gates: list[Gate]) -> Literal["pass", "fail"] | None:
     return "pass" if all(gate.met for gate in gates) else "fail"
 
 
+MOST_NAMED = 1000
+
+
 def gate_of(rule: Rule, evidence: GateEvidence, forced: Forced | None, settings: Settings) -> Gate:
     gate = _by_its_figures(rule, evidence)
     if not gate.met:
@@ -61,7 +64,8 @@ def _with_figures(gate: Gate, rule: Rule, worst_first: list[Covered]) -> Gate:
         within_noise=_is_within_noise(rule, worst_first, failing),
         worst=worst.place,
         extremes=worst.extremes,
-        failing=[" / ".join(entry.place) for entry in failing if entry.place],
+        failing=[" / ".join(entry.place) for entry in failing[:MOST_NAMED] if entry.place],
+        more_failing=max(len(failing) - MOST_NAMED, 0),
         why=worst.figure.why if measured is None else None,
     )
 
