@@ -21,6 +21,7 @@ from reportgen.storage.system import relative
 
 if TYPE_CHECKING:
     from reportgen.render.documents import Drawer
+    from reportgen.render.pdf import Press
 
 MOST_FILES_NAMED = 6
 
@@ -35,6 +36,10 @@ def _has_pages(settings: Settings) -> bool:
 
 def _start_drawer(settings: Settings) -> "Drawer | None":
     return workers.chart_process() if settings.charts or _has_pages(settings) else None
+
+
+def _start_press(settings: Settings) -> "Press | None":
+    return workers.pdf_process() if _writes(settings, "pdf") else None
 
 
 def _save_what_can_be(report: Report, settings: Settings) -> list[Path]:
@@ -69,11 +74,11 @@ def _make(values: dict[str, Any], config: str | None, assess: Callable[..., pipe
     settings = Settings(**values)
     protected = Protected.of([settings], [config])
     saving.refuse_bad_outputs(settings, protected)
-    drawer = _start_drawer(settings)
+    drawer, press = _start_drawer(settings), _start_press(settings)
     with progress.while_reading(Path(settings.input or settings.inputs[0]).name) as on_progress:
         assessment = assess(settings, progress=on_progress)
     return _save_and_tell(
-        Report(assessment, settings, drawer, protected), settings, can_reword=True, are_named=are_named
+        Report(assessment, settings, drawer, protected, press), settings, can_reword=True, are_named=are_named
     )
 
 
@@ -92,9 +97,9 @@ def _render(config: str | None, input: str, **flags: Any) -> int:
     settings = for_rendering(input, gather(flags, config))
     if not (settings.output or settings.charts or settings.tables):
         raise InputError("Name what to write, such as -o report.pdf.")
-    drawer = _start_drawer(settings)
+    drawer, press = _start_drawer(settings), _start_press(settings)
     assessment = pipeline.reopen(Path(input), settings)
-    return _save_and_tell(Report(assessment, settings, drawer, Protected.of([settings], [config])), settings)
+    return _save_and_tell(Report(assessment, settings, drawer, Protected.of([settings], [config]), press), settings)
 
 
 def _init(config: str | None, output: list[str] | None, **flags: Any) -> int:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from reportgen.render.documents import Documents, Drawer
+    from reportgen.render.pdf import Press
 
 
 class Report:
@@ -28,11 +29,13 @@ class Report:
         settings: Settings,
         drawer: "Drawer | None" = None,
         protected: Protected | None = None,
+        press: "Press | None" = None,
     ) -> None:
         self.result: Evaluation = assessment.result
         self._assessment = assessment
         self._settings = settings
         self._drawer = drawer
+        self._press = press
         self._protected = protected or Protected.of([settings])
 
     @property
@@ -101,7 +104,11 @@ class Report:
         from reportgen.render.documents import Documents, draw_here
 
         return Documents(
-            self.result, self._settings.templates, self._drawer or draw_here, self._assessment.reference_doc
+            self.result,
+            self._settings.templates,
+            self._drawer or draw_here,
+            self._assessment.reference_doc,
+            self._press,
         )
 
     @naming_keywords()

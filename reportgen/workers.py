@@ -1,4 +1,4 @@
-"""Other processes: workers for a batch, and two that draw charts while the command does the rest."""
+"""Other processes: workers for a batch, and those that draw charts and set the PDF while the command does the rest."""
 
 import contextlib
 import gc
@@ -141,8 +141,23 @@ def _draw_on_two_cores(charts: Mapping[str, Any], *style: Any) -> dict[str, byte
     return {name: pictures[name] for name in charts}
 
 
+def _may_fork() -> bool:
+    """Only a process without threads may."""
+    return sys.platform == "linux" and cores() > 1 and "numpy" not in sys.modules
+
+
 def chart_process() -> Callable[..., Callable[[], dict[str, bytes]]] | None:
     """Importing matplotlib takes as long as reading most inputs, so a second core starts on it at once."""
-    if sys.platform != "linux" or cores() < 2 or "numpy" in sys.modules:  # Only a process without threads may fork.
-        return None
-    return partial(Worker("fork", _load_charts).submit, _draw_on_two_cores)
+    return partial(Worker("fork", _load_charts).submit, _draw_on_two_cores) if _may_fork() else None
+
+
+def _load_typesetter() -> None:
+    from reportgen.render.typesetter import engine
+
+    importlib.import_module("reportgen.render.pdf")
+    engine()
+
+
+def pdf_process() -> Callable[..., Callable[[], Any]] | None:
+    """WeasyPrint takes as long again to import, so that too starts at once."""
+    return Worker("fork", _load_typesetter).submit if _may_fork() else None

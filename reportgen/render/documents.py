@@ -44,11 +44,13 @@ class Documents:
         templates: str | None = None,
         drawer: Drawer = draw_here,
         reference_doc: bytes | None = None,
+        press: pdf.Press | None = None,
     ) -> None:
         self._result = result
         self._templates = templates
         self._drawer = drawer
         self._reference_doc = reference_doc
+        self._press = press or pdf.press_here
         self._drawing: Callable[[], Pictures] | None = None
 
     @cached_property
@@ -88,7 +90,7 @@ class Documents:
         """The most that leaves the summary on one page."""
         *roomier, tightest = limits.ROOMS_ON_PAPER
         for room in roomier:
-            if pdf.fits_one_page(self._layouts, page_one_alone(context, self._summary, room)):
+            if pdf.fits_one_page(self._layouts, page_one_alone(context, self._summary, room), self._press):
                 return room
         return tightest
 
@@ -118,7 +120,7 @@ class Documents:
             context = replace(self._context, medium="pdf")
             document = whole_document(context, self._summary, self._room_on_paper(context))
             attached = {pdf.RESULT_NAME: json.encoded(context.of_rows.result), **self._attached}
-            return pdf.pdf(self._layouts, document, wait_for_charts(), attached)
+            return pdf.pdf(self._layouts, document, wait_for_charts(), attached, self._press)
 
     def docx(self) -> bytes:
         with explaining_template_errors(self._templates):

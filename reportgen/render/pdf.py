@@ -6,8 +6,8 @@ import io
 import logging
 import re
 import unicodedata
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Callable, Mapping
+from functools import lru_cache, partial
 from typing import Any
 
 from reportgen.document.model.blocks import Document
@@ -21,23 +21,40 @@ EMOJI = range(0x1F000, 0x1FB00)
 log = logging.getLogger("reportgen")
 
 
-def fits_one_page(layouts: Layouts, document: Document) -> bool:
-    html = page(layouts, document, {}, {}, on_paper=True)
-    css = _stylesheet(layouts)
-    with typesetting():
-        return len(_laid_out(html, css).pages) == 1
+Press = Callable[..., Callable[[], Any]]
+"""Starts a function of this module on its arguments, here or in another process, and returns the one that waits."""
 
 
-def pdf(layouts: Layouts, document: Document, charts: Mapping[str, bytes], attached: Mapping[str, bytes]) -> bytes:
+def press_here(work: Callable[..., Any], *arguments: Any) -> Callable[[], Any]:
+    return partial(work, *arguments)
+
+
+def fits_one_page(layouts: Layouts, document: Document, press: Press) -> bool:
+    return bool(press(_count_pages, page(layouts, document, {}, {}, on_paper=True), _stylesheet(layouts))() == 1)
+
+
+def pdf(
+    layouts: Layouts, document: Document, charts: Mapping[str, bytes], attached: Mapping[str, bytes], press: Press
+) -> bytes:
+    def written(html: str) -> tuple[bytes, list[Complaint]]:
+        content, complaints = press(
+            _written, html, _stylesheet(layouts), layouts.result.style.pdf, attached, document.date
+        )()
+        return content, complaints
+
     html = page(layouts, document, charts, {}, on_paper=True)
-    content, complaints = _written(layouts, html, attached, document.date)
+    content, complaints = written(html)
     lacking = _letters_without_a_font(complaints)
     if lacking:
         _warn_of_missing_font(lacking)
-        html = html.translate({ord(letter): _code(letter) for letter in lacking})
-        content, complaints = _written(layouts, html, attached, document.date)
+        content, complaints = written(html.translate({ord(letter): _code(letter) for letter in lacking}))
     _pass_on(complaints)
     return content
+
+
+def _count_pages(html: str, css: str) -> int:
+    with typesetting():
+        return len(_laid_out(html, css).pages)
 
 
 def _stylesheet(layouts: Layouts) -> str:
@@ -78,15 +95,13 @@ def _attachment(name: str, content: bytes, date: datetime.date) -> Any:
 
 
 def _written(
-    layouts: Layouts, html: str, attached: Mapping[str, bytes], date: datetime.date
+    html: str, css: str, kind: str, attached: Mapping[str, bytes], date: datetime.date
 ) -> tuple[bytes, list[Complaint]]:
-    css = _stylesheet(layouts)
-    variant = f"pdf/{layouts.result.style.pdf}"
     identifier = hashlib.sha256(html.encode()).hexdigest()[:32].encode()
     with typesetting() as complaints:
         pages = _laid_out(html, css)
         pages.metadata.attachments = [_attachment(name, content, date) for name, content in attached.items()]
-        return pages.write_pdf(pdf_variant=variant, pdf_identifier=identifier), complaints
+        return pages.write_pdf(pdf_variant=f"pdf/{kind}", pdf_identifier=identifier), complaints
 
 
 def _letters_without_a_font(complaints: list[Complaint]) -> list[str]:

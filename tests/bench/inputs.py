@@ -80,10 +80,6 @@ def models(random, size, count):
     return {"y_true": truth} | {f"pred_{n}": truth ^ (random.random(size) < 0.1 + n / 200) for n in range(count)}
 
 
-def grouped_labels(random, size, classes):
-    return labels(random, size, classes) | {"shop": np.char.add("s", random.integers(1000, size=size).astype(str))}
-
-
 @cache
 def generated(maker, size, *more, suffix="csv"):
     path = FOLDER / "data" / f"{'-'.join(map(str, (maker.__name__, size, *more)))}.{suffix}"
