@@ -303,3 +303,20 @@ def test_groups_hold_only_the_figures_of_classes_that_a_gate_needs():
         for shop, group in result.slices["shop"].items()
     } == {"x": {"c": ["recall"]}, "y": {}}
     assert (result.gates[0].met, result.gates[0].worst, result.gates[0].why) == (False, ["y"], "no_true_cases")
+
+
+def test_a_group_with_few_of_very_many_classes_has_the_figures_that_it_has_among_all(monkeypatch):
+    random = np.random.default_rng(0)
+    truth = random.integers(300, size=6000)
+    said = np.where(random.random(6000) < 0.3, random.integers(300, size=6000), truth).astype(str).astype(object)
+    said[::50] = None
+    arrays = {"y_true": truth.astype(str), "y_pred": said, "slice": truth // 30}
+    quick = reportgen.evaluate(**arrays).slices["slice"]["3"]
+    monkeypatch.setattr("reportgen.core.measurement.groups.MANY_CLASSES", 1000)
+    whole = reportgen.evaluate(**arrays).slices["slice"]["3"]
+    assert quick.mistakes == whole.mistakes and quick.metrics.keys() == whole.metrics.keys()
+    for name, one in whole.metrics.items():
+        own = quick.metrics[name]
+        assert own.value == pytest.approx(one.value) and (own.low, own.high) == pytest.approx(
+            (one.low, one.high), abs=0.01
+        )

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
-from reportgen.core.data.cases import Cases, Coded
+from reportgen.core.data.cases import NO_ANSWER, Cases, Coded
 from reportgen.core.data.table import Table
 from reportgen.core.measurement.counts import class_counts, entity_counts, overall
 from reportgen.core.measurement.handled import handled_estimates
@@ -15,10 +16,12 @@ from reportgen.core.metrics.catalogue import describing_metrics
 from reportgen.core.metrics.definition import Metric
 from reportgen.core.metrics.score_kinds import OfRanking
 from reportgen.core.result import Folds, Group, Measured, Metrics, Mistakes, Spread
+from reportgen.core.tasks.task import MULTICLASS
 from reportgen.core.uncertainty.choice import uncertainty_of
 from reportgen.core.uncertainty.interface import GROUP_EFFORT, Estimates
 
 MOST_SCORES_TO_SORT = 20
+MANY_CLASSES = 100
 OfClass = tuple[Metric, str]
 """A metric, and the name of a class or * for every one."""
 
@@ -41,13 +44,27 @@ def groups(
     """Classes times groups can be millions, so a group gets only the figures `of_classes`."""
     measured = {}
     for value, members in cases.by(column):
-        table = Table.of(members)
-        estimates = _estimates(members, table, metrics, by_class=False)
+        own = _with_own_classes(members)
+        table = Table.of(own)
+        estimates = _estimates(own, table, metrics, by_class=False)
         size = members.mass.cases
-        per_class = _of_classes(members, table, of_classes) if of_classes else {}
+        per_class = _of_classes(members, Table.of(members), of_classes) if of_classes else {}
         whole = estimates.metrics | handled_estimates(members, metrics)
         measured[value] = Group(size, whole, size < min_group, per_class, _mistakes(table) if table else {})
     return measured
+
+
+def _with_own_classes(cases: Cases) -> Cases:
+    """Draws take time for each class, and of very many, a group holds few. The rest are in none of its figures."""
+    is_plain = cases.task is MULTICLASS and not cases.scores and cases.positive is None and cases.background is None
+    if not is_plain or len(cases.classes) <= MANY_CLASSES or cases.prediction is None:
+        return cases
+    labels = np.setdiff1d(np.union1d(cases.truth, cases.prediction), [NO_ANSWER])
+    if len(labels) < 3:  # Fewer would make it another kind of question.
+        return cases
+    answers = np.where(cases.prediction == NO_ANSWER, NO_ANSWER, np.searchsorted(labels, cases.prediction))
+    classes = [cases.classes[label] for label in labels]
+    return replace(cases, classes=classes, truth=np.searchsorted(labels, cases.truth), prediction=answers)
 
 
 def _of_classes(cases: Cases, table: Table | None, wanted: Sequence[OfClass]) -> dict[str, Metrics]:
