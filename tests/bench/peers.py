@@ -40,7 +40,8 @@ def beside(name, path, works, runs=3):
     for (work, outputs), cost in zip(works.items(), ours, strict=True):
         our_size, their_size = ((OUT / file).stat().st_size / 1e6 for file in (outputs[1], "peer.html"))
         ratios = f"{theirs.seconds / cost.seconds:.1f}x", f"{cost.megabytes / theirs.megabytes:.2f}"
-        row(work, f"{cost}, HTML {our_size:.2f} MB", f"{name}: {theirs}, HTML {their_size:.2f} MB", *ratios)
+        their_page = f", HTML {their_size:.2f} MB" if name in PEERS else ""
+        row(work, f"{cost}, HTML {our_size:.2f} MB", f"{name}: {theirs}{their_page}", *ratios)
 
 
 def ten_models():
