@@ -1,3 +1,5 @@
+import re
+import subprocess
 from pathlib import Path
 
 import pandas as pd
@@ -42,6 +44,12 @@ def test_a_slow_fall_is_found_though_no_step_is_clear():
 )
 def test_what_is_no_decline(found):
     assert "decline" not in raised(by_month(months(*found)))
+
+
+@pytest.mark.parametrize(("found", "is_raised"), [(79, False), (77, True)])
+def test_a_clear_fall_must_also_add_a_tenth_to_the_mistakes(found, is_raised):
+    report = by_month(months(80, 80, found).assign(times=1000), count="times")
+    assert ("decline" in raised(report)) == is_raised
 
 
 def test_a_period_that_waits_for_truths_is_marked_and_supports_no_verdict():
@@ -135,3 +143,11 @@ def test_the_sample_shows_its_decline_and_its_late_truths_again_from_its_pdf():
     assert [one.is_complete for one in report.result.periods.values()] == [True] * 10 + [False] * 2
     report.save("monthly.pdf")
     assert words(reportgen.open_result("monthly.pdf")) == words(report)
+
+
+def test_a_wide_table_of_weeks_stays_within_the_pdf_page():
+    settings = {"truth": "defaulted", "score": "points", "score_direction": "low", "threshold": 560, "time": "applied"}
+    more = {"period": "week", "unit": "application", "gate": ["gini>=0.5", "ks>=0.3"], "sections": "periods"}
+    reportgen.evaluate(SAMPLES / "monthly.csv", **settings, **more).save("weeks.pdf")
+    boxes = subprocess.check_output(["pdftotext", "-bbox", "weeks.pdf", "-"], text=True)
+    assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < 560

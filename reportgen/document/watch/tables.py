@@ -48,7 +48,7 @@ def periods_table(context: Context, most: int, metric_ids: list[str], as_mistake
     def row(period: Period) -> Row:
         badges = (Badge("note", say("incomplete")),) if shows_truths and not period.is_complete else ()
         counts = [period.cases, period.judged] if shows_truths else [period.cases]
-        name = RowName(context.wording.common("period", start=period.start).capitalized, badges=badges)
+        name = RowName(say("in_table", start=period.start), badges=badges)
         return Row((name, *map(parts.count_cell, counts), *(figure(period, name) for name in metric_ids)))
 
     columns = (say.column("period"), *say.columns("cases", *(["judged"] if shows_truths else []), kind="number"))

@@ -36,7 +36,8 @@ def _of_cell(cell: Cell) -> tuple[float, float]:
 def _of_column(column: Column, cells: list[Cell]) -> tuple[float, float]:
     if column.kind in PLOT_LETTERS:
         return BAR_LETTERS, PLOT_LETTERS[column.kind]
-    spans = [_span(column.heading), *map(_of_cell, cells)]
+    heading_word, _ = _span(column.heading)  # A heading may take several lines, as it stands only once.
+    spans = [(heading_word, heading_word), *map(_of_cell, cells)]
     least, most = max(least for least, _ in spans), max(most for _, most in spans)
     # A range under a number reads badly in two lines, so it comes before any words' wish for room.
     unbroken = [_of_cell(cell)[1] for cell in cells if isinstance(cell, Number)]
