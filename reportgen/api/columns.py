@@ -69,9 +69,8 @@ def _named(keyword: str, given: Any, first: Any, taken: list[str]) -> dict[str, 
 
 def _beside_arrays(arrays: Arrays, keyword: str, given: Any) -> tuple[Arrays, list[str]]:
     columns = _named(keyword, given, arrays.y_true, [*vars(arrays), *arrays.others])
-    if keyword == "baseline_score" and getattr(by_position(given), "shape", (0, 1))[1:] not in ((), (1,)):
-        return replace(arrays, others=arrays.others | columns), ["baseline_score_*"]
-    return replace(arrays, others=arrays.others | columns), list(columns)
+    is_by_class = keyword == "baseline_score" and getattr(by_position(given), "shape", (0, 1))[1:] not in ((), (1,))
+    return replace(arrays, others=arrays.others | columns), ["baseline_score_*"] if is_by_class else list(columns)
 
 
 def _beside_frame(frame: Any, keyword: str, given: Any) -> tuple[Any, list[str]]:

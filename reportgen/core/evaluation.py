@@ -116,5 +116,5 @@ def evaluate_study(
         examples=examples(wrong_cases(study), settings.example_count),
         periods=periods,
         watch=seen.watch if seen else None,
-        low_is_positive=bool(cases.scores and cases.scores.is_negated),
+        low_is_positive=cases.low_is_positive,
     )

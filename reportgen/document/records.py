@@ -103,7 +103,7 @@ def _move(result: Evaluation) -> Iterator[Record]:
     for name, before, after in move.bins if move else ():
         shares: Record = {"reference_share": before, "share": after}
         if isinstance(name, float):
-            yield {"up_to" if result.low_is_positive else "from": -name if result.low_is_positive else name} | shares
+            yield ({"up_to": -name} if result.low_is_positive else {"from": name}) | shares
         else:
             yield ({"answer": name} if name else {}) | shares
 

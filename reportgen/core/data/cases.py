@@ -225,9 +225,13 @@ class Cases(Struct, frozen=True, dict=True):
             weights = weights[rows]
         return np.bincount(labels, weights, len(self.classes)).astype(float)
 
+    @property
+    def low_is_positive(self) -> bool:
+        return bool(self.scores and self.scores.is_negated)
+
     def turned(self, score: float) -> float:
         """Between the user's scale and ours, either way."""
-        return 0.0 - score if self.scores and self.scores.is_negated else score
+        return 0.0 - score if self.low_is_positive else score
 
     @property
     def written_threshold(self) -> float | None:

@@ -48,7 +48,9 @@ def groups(
         table = Table.of(own)
         estimates = _estimates(own, table, metrics, by_class=False)
         size = members.mass.cases
-        per_class = _of_classes(members, Table.of(members), of_classes) if of_classes else {}
+        per_class = {}
+        if of_classes:
+            per_class = _of_classes(members, table if own is members else Table.of(members), of_classes)
         whole = estimates.metrics | handled_estimates(members, metrics)
         measured[value] = Group(size, whole, size < min_group, per_class, _mistakes(table) if table else {})
     return measured

@@ -69,10 +69,13 @@ def psi(before: Floats, after: Floats, sizes: tuple[float, float]) -> Estimate:
     return bounded(value, end(1 - TAIL), max(end(TAIL), float(special.chdtri(1, 2 * TAIL)) / size))
 
 
+def _are_cut_alike(reference: Profile, now: Profile) -> bool:
+    """Answers that were made at other thresholds differ for that reason alone."""
+    return len({reference.threshold, now.threshold} - {None}) < 2
+
+
 def _flagged(reference: Profile, now: Profile) -> Change | None:
-    """Not where the two were cut at other thresholds."""
-    thresholds = {reference.threshold, now.threshold} - {None}
-    if not reference.flagged or not now.flagged or len(thresholds) > 1:
+    if not reference.flagged or not now.flagged or not _are_cut_alike(reference, now):
         return None
     return unpaired(SELECTION_RATE.id, now.flagged, reference.flagged)
 
@@ -84,7 +87,7 @@ def move_from(
     bins: Bins = []
     if scores and of_scores:
         bins = _by_score(reference, scores)
-    elif reference.answers and now.answers and len({reference.threshold, now.threshold} - {None}) < 2:
+    elif reference.answers and now.answers and _are_cut_alike(reference, now):
         bins = _by_answer(reference, now, have_sets)
     if not bins:
         return Move(period, now.cases, undefined("unlike_reference"), False, [])

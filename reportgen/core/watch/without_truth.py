@@ -32,7 +32,8 @@ def _flagged_by_group(cases: Cases, columns: Sequence[str], rules: list[Rule], m
 def gate_without_truth(rule: Rule, study: Study, metrics: Metrics, settings: Settings) -> Gate:
     """Judged on every case that got an answer, whether its truth has come or not."""
     cases = study.output.cases if study.output else study.cases
-    cases = cases.answered() if cases.answered().mass.size else cases
+    answered = cases.answered()
+    cases = answered if answered.mass.size else cases
     whole = groups(cases, cases.as_one_group(), [SELECTION_RATE], 0, [(SELECTION_RATE, "*")])[""]
     left_out = study.reading.left_out
     if study.output:
@@ -86,5 +87,5 @@ def evaluate_output(
         periods=seen.periods,
         watch=seen.watch,
         has_truth=False,
-        low_is_positive=bool(cases.scores and cases.scores.is_negated),
+        low_is_positive=cases.low_is_positive,
     )

@@ -5,6 +5,7 @@ from pathlib import PurePath
 
 from reportgen.core.review.conclusion import Conclusion, conclusion_of, findings_after, is_about_the_whole_release
 from reportgen.core.review.grades import looks_ordered
+from reportgen.core.review.judgements import has_finding
 from reportgen.document import limits
 from reportgen.document.context import Context
 from reportgen.document.model.summary import HeadlineFigure, Masthead, Recommendation, Summary, WordedFinding
@@ -52,7 +53,7 @@ def hint(context: Context) -> Text:
 
 def suggestion(context: Context) -> Text:
     say, result = context.phrases("plain_text"), context.result
-    is_reversed = any(finding.id == "scores_reversed" for finding in result.findings)
+    is_reversed = has_finding(result, "scores_reversed")
     if is_reversed and context.task.is_yes_or_no and not result.low_is_positive:
         return say("try_low")
     for column, groups in result.slices.items():

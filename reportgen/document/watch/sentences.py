@@ -5,6 +5,7 @@ from typing import Any
 from reportgen.core.measurement.mistake_kinds import KINDS
 from reportgen.core.metrics.catalogue import metric_named
 from reportgen.core.review import mistake_rates
+from reportgen.core.review.judgements import has_finding
 from reportgen.core.tasks.task import MistakeKind
 from reportgen.document.context import Context
 from reportgen.document.model.text import EMPTY, Text, joined
@@ -55,7 +56,7 @@ def about_periods(context: Context) -> Text:
     judged = own[: complete[-1] + 1] if complete else own
     starts = {"judged": [period.start for period in judged], "pending": [one.start for one in own[len(judged) :]]}
     has_undated = any(note.id == "undated" for note in context.result.reading.notes)
-    has_fallen = any(finding.id == "decline" for finding in context.result.findings)
+    has_fallen = has_finding(context.result, "decline")
     all_complete = sum(period.is_complete for period in context.result.periods.values())
     return phrases(context)(
         "coverage",

@@ -1,10 +1,13 @@
 """Every check. Each has one template of the same name, under templates/findings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
-from reportgen.core.result import Finding, Reading, Severity
+from reportgen.core.result import Finding, Reading
 from reportgen.core.review.findings import of_classes, of_model, of_parts, of_test
-from reportgen.core.review.findings.evidence import MATERIAL_SHARE, Concern, FindingEvidence
+from reportgen.core.review.findings.evidence import Concern, FindingEvidence, ReadingEvidence
+
+Evidence = TypeVar("Evidence")
 
 GRAVEST_FIRST = ("serious", "caution", "note")
 # Findings that are as grave, and affect as many cases, come in this order.
@@ -31,21 +34,23 @@ CHECKS: tuple[Callable[[FindingEvidence], Concern | None], ...] = (
 )
 
 
-def findings_of(evidence: FindingEvidence) -> list[Finding]:
+def _raised(checks: Iterable[Callable[[Evidence], Concern | None]], evidence: Evidence) -> list[Finding]:
     findings = []
-    for check in CHECKS:
+    for check in checks:
         if concern := check(evidence):
             findings.append(Finding(check.__name__, concern.severity, concern.affected, concern.facts))
-    return gravest_first(findings)
+    return findings
+
+
+def findings_of(evidence: FindingEvidence) -> list[Finding]:
+    return gravest_first(_raised(CHECKS, evidence))
 
 
 def findings_of_the_reading(reading: Reading, cases: int) -> list[Finding]:
-    """Those that need no truth."""
-    repeats = [Finding("duplicate_ids", "caution", reading.duplicate_ids)] if reading.duplicate_ids else []
+    """Those that need no truth. No guess is serious here, as training rows flatter no figure."""
+    evidence = ReadingEvidence(reading, cases)
     guesses = [Finding("assumed", "caution", cases)] if any(note.assumed for note in reading.notes) else []
-    unanswered = sum(reading.no_answer.values())
-    severity: Severity = "serious" if unanswered >= MATERIAL_SHARE * cases else "caution"
-    return repeats + guesses + ([Finding("no_answer", severity, unanswered)] if unanswered else [])
+    return [*_raised([of_test.duplicate_ids], evidence), *guesses, *_raised([of_model.no_answer], evidence)]
 
 
 def gravest_first(findings: list[Finding]) -> list[Finding]:

@@ -25,6 +25,13 @@ from reportgen.core.uncertainty.interface import Uncertainty
 MATERIAL_SHARE = 0.05
 
 
+class ReadingEvidence(Struct, frozen=True):
+    """All that there is to check where no truth has arrived."""
+
+    reading: Reading
+    cases: int
+
+
 class FindingEvidence(Struct, frozen=True, dict=True):
     task: Task
     positive: str | None

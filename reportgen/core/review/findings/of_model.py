@@ -2,7 +2,7 @@
 
 from reportgen.core.metrics.of_scores import ECE, ROC_AUC
 from reportgen.core.metrics.shares import ACCURACY
-from reportgen.core.review.findings.evidence import MATERIAL_SHARE, Concern, FindingEvidence
+from reportgen.core.review.findings.evidence import MATERIAL_SHARE, Concern, FindingEvidence, ReadingEvidence
 from reportgen.core.review.judgements import cheapest_fixed_answer
 
 IMBALANCED = 0.7
@@ -55,7 +55,7 @@ def fixed_answer(evidence: FindingEvidence) -> Concern | None:
     return Concern("serious", evidence.cases, {"commonest": _commonest(evidence)})
 
 
-def no_answer(evidence: FindingEvidence) -> Concern | None:
+def no_answer(evidence: FindingEvidence | ReadingEvidence) -> Concern | None:
     unanswered = sum(evidence.reading.no_answer.values())
     if not unanswered:
         return None

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from reportgen.core.metrics.catalogue import metric_named
 from reportgen.core.metrics.of_scores import ROC_AUC
-from reportgen.core.review.findings.evidence import MATERIAL_SHARE, Concern, FindingEvidence
+from reportgen.core.review.findings.evidence import MATERIAL_SHARE, Concern, FindingEvidence, ReadingEvidence
 from reportgen.core.uncertainty.intervals import SMALL_CLASS
 
 SET_ASIDE = ("no_truth", "no_prediction", "no_labels")
@@ -81,7 +81,7 @@ def rows_set_aside(evidence: FindingEvidence) -> Concern | None:
     return Concern("serious" if is_serious else "caution", aside, facts)
 
 
-def duplicate_ids(evidence: FindingEvidence) -> Concern | None:
+def duplicate_ids(evidence: FindingEvidence | ReadingEvidence) -> Concern | None:
     repeats = evidence.reading.duplicate_ids
     return Concern("caution", repeats) if repeats else None
 
