@@ -105,3 +105,11 @@ def test_a_stored_baseline_lends_its_cut_and_its_direction():
     assert report.metrics["selection_rate"].value == pytest.approx((new.y_score <= 600).mean()) and not raised(report)
     report.save("new.json")
     assert pd.read_csv("tables/move.csv").up_to[0] == pytest.approx(old.y_score.quantile(0.1), abs=0.5)
+
+
+def test_a_model_that_answered_nothing_still_gets_its_report_by_group():
+    new = pd.DataFrame({"id": range(40), "y_score": None, "region": ["north", "south"] * 20})
+    report = reportgen.evaluate(
+        saved(new, "new.csv"), baseline=saved(scored(), "old.csv"), slice="region", score="y_score"
+    )
+    assert "It gave no valid answer for 40 cases" in words(report) and not report.slices

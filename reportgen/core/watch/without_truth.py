@@ -55,6 +55,8 @@ def evaluate_output(
         unmet(rule, "no_truth") if rule.metric.needs_truth else gate_without_truth(rule, study, seen.metrics, settings)
         for rule in rules
     ]
+    answered = cases.answered()
+    has_flags = cases.positive is not None and answered.mass.size > 0
     return Evaluation(
         format=FORMAT,
         task=cases.task.name,
@@ -65,9 +67,7 @@ def evaluate_output(
         metrics=seen.metrics,
         per_class={},
         findings=gravest_first([*shift(seen.watch), *findings_of_the_reading(study.reading, cases.mass.cases)]),
-        slices=_flagged_by_group(cases.answered(), list(cases.slices), [], settings.min_group)
-        if cases.positive is not None
-        else {},
+        slices=_flagged_by_group(answered, list(cases.slices), [], settings.min_group) if has_flags else {},
         comparison=None,
         gates=gates,
         verdict=verdict_of(gates),
