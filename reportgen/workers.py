@@ -154,8 +154,10 @@ def chart_process() -> Callable[..., Callable[[], dict[str, bytes]]] | None:
 def _load_typesetter() -> None:
     from reportgen.render.typesetter import engine
 
-    importlib.import_module("reportgen.render.pdf")
+    # WeasyPrint tries other systems' names for its libraries first, and Python would run gcc and ld to look for each.
+    os.environ["PATH"] = os.devnull
     engine()
+    importlib.import_module("reportgen.render.pdf")
 
 
 def pdf_process() -> Callable[..., Callable[[], Any]] | None:
