@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reportgen.core.data import ranking, score_blocks, tally
+from reportgen.core.data import ranking, score_blocks, tally, threads
 from reportgen.core.data.cases import NO_ANSWER, Cases, Coded, LabelSets, Scores
 from reportgen.core.data.table import Table
 from reportgen.core.data.tally import Mass
@@ -145,3 +145,4 @@ def work_in_small_pieces(monkeypatch):
     """A few hundred rows then take the paths that millions do."""
     for module in (tally, ranking, score_blocks):
         monkeypatch.setattr(module, "CHUNK", 128)
+    monkeypatch.setattr(threads, "WORTH_A_THREAD", 32)

@@ -3,13 +3,14 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 import numpy as np
 from msgspec import Struct
 
 from reportgen.core.data.cases import Cases
-from reportgen.core.data.tally import CHUNK, Bools, Codes, Floats, Mass, chunks, in_parallel
+from reportgen.core.data.tally import CHUNK, Bools, Codes, Floats, Mass, chunks
+from reportgen.core.data.threads import in_parallel
 from reportgen.core.data.totals import Totals
 
 Chosen = Callable[[slice], Bools]
@@ -19,7 +20,7 @@ Chosen = Callable[[slice], Bools]
 def _chosen_scores(scores: Floats, chosen: Chosen) -> Floats:
     values = np.empty(sum(np.count_nonzero(chosen(rows)) for rows in chunks(len(scores))))
     filled = 0
-    for rows in chunks(len(scores)):
+    for rows in chunks(len(scores), CHUNK // 16):
         piece = scores[rows].compress(chosen(rows))
         values[filled : filled + len(piece)] = piece
         filled += len(piece)
@@ -128,6 +129,13 @@ class Steps(Struct, frozen=True):
         return (self.totals.tn + self.tied_negatives / 2) / (self.totals.tn + self.totals.fp)
 
 
+class Best(Struct, frozen=True):
+    merit: float
+    """Minus infinity if every step is ruled out."""
+    score: float
+    """The lowest that has this merit."""
+
+
 class Ranking:
     """The sorted scores of one class's cases, the positives, and of all others, the negatives."""
 
@@ -160,15 +168,40 @@ class Ranking:
         fp = self.negatives.at_least(thresholds)
         return Totals.of_class(tp, self.positives.weight - tp, fp, self.negatives.weight - fp)
 
+    @cached_property
+    def _run_edges(self) -> Codes:
+        """Cuts the positives into runs that are short enough to stay in the cache and that never split a tie."""
+        values, length = self.positives.values, CHUNK // 64
+        last_scores = values[length - 1 :: length]
+        return np.unique([0, *np.searchsorted(values, last_scores, "right"), len(values)])
+
     def steps(self) -> Iterator[Steps]:
-        """Every step, in runs that are short enough to stay in the cache and that never split a tie."""
+        """Every step, a run at a time."""
+        return starmap(self._steps_between, pairwise(self._run_edges.tolist()))
+
+    def best(self, merit: Callable[[Totals], Floats]) -> Best:
+        """The step with the highest merit, which must never fall when hits rise or false alarms fall.
+
+        No step in a run can then beat the hits of its lowest score with the false alarms of its highest. So runs are
+        searched from the most promising down, and most are never opened.
+        """
+        starts, stops = self._run_edges[:-1], self._run_edges[1:]
+        lowest, highest = self.at(self.positives.values[starts]), self.at(self.positives.values[stops - 1])
+        promise = merit(Totals.of_class(lowest.tp, lowest.fn, highest.fp, highest.tn))
+        best = Best(-np.inf, np.inf)
+        for run in np.argsort(-promise, kind="stable"):
+            if promise[run] == -np.inf or promise[run] < best.merit:
+                break
+            steps = self._steps_between(starts[run], stops[run])
+            merits = merit(steps.totals)
+            found = Best(float(merits.max()), float(steps.threshold[merits.argmax()]))
+            best = max(best, found, key=lambda step: (step.merit, -step.score))
+        return best
+
+    def places_that_flag(self, enough: Callable[[Totals], Bools]) -> int:
+        """How many of the lowest positives have a score that, as a threshold, flags enough."""
         values = self.positives.values
-        start = 0
-        while start < len(values):
-            last_score = values[min(start + CHUNK // 64, len(values)) - 1]
-            stop = int(np.searchsorted(values, last_score, "right"))
-            yield self._steps_between(start, stop)
-            start = stop
+        return bisect_left(range(len(values)), True, key=lambda place: not enough(self.at(values[[place]]))[0])
 
     def _steps_between(self, start: int, stop: int) -> Steps:
         positives, negatives = self.positives, self.negatives
@@ -203,7 +236,7 @@ class Ranking:
         """The positives among the highest scores of this total weight. Ties at the cut share what is left."""
         values = self.positives.values
         # The highest positive score whose ties do not all fit.
-        place = bisect_left(range(len(values)), -flags, key=lambda at: -self.at(values[at : at + 1]).predicted[0])
+        place = self.places_that_flag(lambda totals: totals.predicted > flags)
         if not place:
             return self.positives.weight
         edge = self.at(np.array([np.nextafter(values[place - 1], np.inf), values[place - 1]]))
@@ -217,15 +250,7 @@ class Ranking:
     @cached_property
     def separating_score(self) -> float:
         """The threshold at which the share of positives flagged is furthest ahead of the share of negatives."""
-        best = (-np.inf, 0.0)
-        for rows in chunks(len(self.positives.values), CHUNK // 16):
-            scores = self.positives.values[rows]
-            below = self.negatives.weight_before(np.searchsorted(self.negatives.values, scores))
-            # Of equal scores the first has the least weight before it, and so the true lead.
-            missed = self.positives.weight_before(np.arange(rows.start, rows.stop))
-            leads = below / self.negatives.weight - missed / self.positives.weight
-            best = max(best, (float(leads.max()), float(scores[leads.argmax()])))
-        return best[1]
+        return self.best(lambda totals: totals.tn / self.negatives.weight - totals.fn / self.positives.weight).score
 
     @cached_property
     def extremes(self) -> tuple[float, float]:

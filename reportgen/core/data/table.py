@@ -1,5 +1,6 @@
 """A sparse confusion table, and how its cells add up to each class's totals."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -36,7 +37,7 @@ class _LinksByKind(NamedTuple):
     fp: _Links
 
 
-def _sums(terms: dict[str, Floats], weights: Floats) -> dict[str, Any]:
+def _sums(terms: Mapping[str, Floats | Bools], weights: Floats) -> dict[str, Any]:
     return {name: (weights * term).sum(-1, keepdims=True) for name, term in terms.items()}
 
 
@@ -114,9 +115,8 @@ class Table(Struct, frozen=True, dict=True):
     def add_up(self, weights: Floats) -> Totals:
         """The totals if the cells had these weights, whose last axis is the cell."""
         tp, fn, fp = (links.sum_by_class(weights, self.classes) for links in self._links)
-        right = weights.sum(-1, keepdims=True, where=self.is_right)
-        wrong = weights.sum(-1, keepdims=True, where=~self.is_right)
-        totals = Totals(tp, fn, fp, right, wrong, self.averaged, self.in_pool, **_sums(self._grade_terms, weights))
+        sums = _sums({"right": self.is_right, "wrong": ~self.is_right} | self._grade_terms, weights)
+        totals = Totals(tp, fn, fp, averaged=self.averaged, in_pool=self.in_pool, **sums)
         if self._unknown_links:
             totals = replace(totals, unknown=self._unknown_links.sum_by_class(weights, self.classes))
         if not self.is_unanswered.any():

@@ -1,15 +1,13 @@
 """The one reduction: count, weight and squared weight for each distinct key."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-Result = TypeVar("Result")
 Floats = NDArray[np.float64]
 Codes = NDArray[Any]
 """Integers, of the narrowest type that holds them."""
@@ -18,19 +16,13 @@ Rows = Codes | Bools | slice
 
 CHUNK = 1 << 20
 """Long arrays are worked through in pieces of this size, so that temporaries stay small."""
+FEW_SLOTS = 9
+"""A pass for each of so few values is faster than `bincount`, which must wait on each addition to the same slot."""
 
 
 def chunks(size: int, step: int | None = None) -> Iterator[slice]:
     step = step or CHUNK
     return (slice(start, min(start + step, size)) for start in range(0, size, step))
-
-
-def in_parallel(size: int, *works: Callable[[], Result]) -> list[Result]:
-    """On long arrays numpy works without the interpreter's lock, so independent passes can share the cores."""
-    if size < CHUNK // 4:
-        return [work() for work in works]
-    with ThreadPoolExecutor(len(works)) as threads:
-        return [future.result() for future in [threads.submit(work) for work in works]]
 
 
 def narrow(codes: Sequence[int] | Codes, distinct: int) -> Codes:
@@ -41,7 +33,7 @@ def narrow(codes: Sequence[int] | Codes, distinct: int) -> Codes:
 def recode(codes: Codes, lookup: Codes) -> Codes:
     """lookup[codes], without numpy's 64-bit copy of the codes."""
     recoded = np.empty(len(codes), lookup.dtype)
-    for rows in chunks(len(codes)):
+    for rows in chunks(len(codes), CHUNK // 16):
         recoded[rows] = lookup.take(codes[rows])
     return recoded
 
@@ -106,6 +98,8 @@ class Mass(Struct, frozen=True):
 
     def summed(self, index: Codes, size: int) -> "Mass":
         """`size` rows, each the sum of those that `index` sends to it."""
+        if self.is_plain and size <= FEW_SLOTS:
+            return Mass(size, np.array([np.count_nonzero(index == slot) for slot in range(size)], float))
         count = np.bincount(index, self.count, size).astype(float)
         if not self.weighted:
             return Mass(size, count)
@@ -161,16 +155,17 @@ def _reduce(keys: Sequence[Codes], mass: Mass) -> Tally:
 
 def _packed(keys: Sequence[Codes], lows: list[int], spans: list[int]) -> Codes:
     """One number for each row, which sorts as its keys do."""
-    packed = np.zeros(len(keys[0]), np.int64)
+    packed = np.zeros(len(keys[0]), np.min_scalar_type(-min(math.prod(spans), 1 << 62)))
     room = 1
     for key, low, span in zip(keys, lows, spans, strict=True):
         if room * span >= 1 << 62:
             # Renumbering the values that occur keeps the product within 64 bits.
             packed = np.unique(packed, return_inverse=True)[1]
             room = len(packed)
-        packed *= span
-        packed += key
-        packed -= low
+        # In a narrow type these may wrap around, and the sum is right all the same.
+        packed *= np.array(span).astype(packed.dtype)
+        packed += key.astype(packed.dtype, copy=False)
+        packed -= np.array(low).astype(packed.dtype)
         room *= span
     return packed
 

@@ -126,10 +126,10 @@ class Totals(Struct, frozen=True, dict=True):
 
     def pooled(self) -> "Totals":
         """The classes of micro averages, added up as if they were one."""
-        tp, fn, fp = (sums.sum(-1, keepdims=True, where=self.in_pool) for sums in (self.tp, self.fn, self.fp))
+        tp, fn, fp = ((sums * self.in_pool).sum(-1, keepdims=True) for sums in (self.tp, self.fn, self.fp))
         return Totals(tp, fn, fp, self.right, self.wrong, np.ones(1, bool))
 
-    def version(self, index: int) -> "Totals":
+    def version(self, index: int | slice) -> "Totals":
         return self._with(_SUMS, lambda name: getattr(self, name)[index])
 
     def plus(self, added: "Totals", times: Floats | float = 1.0) -> "Totals":

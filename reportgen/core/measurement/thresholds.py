@@ -1,9 +1,6 @@
 """The thresholds worth a look for a lone score: the one in use, the best for F1 and cost, and those on target."""
 
-from collections.abc import Callable
-
 import numpy as np
-from msgspec import Struct
 from msgspec.structs import replace
 
 from reportgen.core.data.arithmetic import amount
@@ -19,14 +16,7 @@ from reportgen.core.metrics.shares import F1, NPV, PRECISION, RECALL, SPECIFICIT
 from reportgen.core.result import Costs, Purpose, Threshold
 from reportgen.settings import Settings
 
-
-class _Aim(Struct, frozen=True):
-    """The threshold with the highest merit serves the purpose. One that is ruled out has a merit of -inf."""
-
-    purpose: Purpose
-    merit: Callable[[Totals], Floats]
-    target: float | None = None
-    may_flag_nothing: bool = False
+ROUNDING = 1e-12
 
 
 def thresholds(ranking: Ranking, cases: Cases, settings: Settings, costs: Costs | None) -> list[Threshold]:
@@ -38,52 +28,56 @@ def thresholds(ranking: Ranking, cases: Cases, settings: Settings, costs: Costs 
         rows.append(_row("given", given, at_given_cut(ranking, given), costs))
     if cases.prediction is None:
         rows.append(_standing_in_for_answers(ranking, cases, costs))
-    aims = _aims(settings, costs)
-    flagging_nothing = ranking.at(np.array([np.inf]))
-    for aim, (merit, score) in zip(aims, _best_scores(ranking, aims), strict=True):
-        if aim.may_flag_nothing and aim.merit(flagging_nothing)[0] > merit:
-            rows.append(_row(aim.purpose, None, flagging_nothing, costs))
-        elif score < np.inf:
-            totals = ranking.at(np.array([score]))
-            rows.append(_row(aim.purpose, _plainest_cut(ranking, score), totals, costs, aim.target))
-    return rows
+    rows.append(_row_at(ranking, "best_f1", ranking.best(F1.compute).score, costs))
+    if costs:
+        rows.append(_least_cost(ranking, costs))
+    return rows + _on_targets(ranking, settings, costs)
 
 
 def _standing_in_for_answers(ranking: Ranking, cases: Cases, costs: Costs | None) -> Threshold:
     """It flags about as many as are positive. It is not tuned to which those are, so it does not flatter."""
     assert cases.scores and cases.positive is not None
-    ((_, score),) = _best_scores(ranking, [_Aim("as_many", lambda totals: -abs(totals.predicted - totals.actual))])
+    score = _flagging_as_many(ranking)
     answers = np.where(cases.scores.values[0] >= score, cases.positive, 1 - cases.positive).astype(np.int8)
     answered = replace(cases.bare(), prediction=answers, scores=None)
     figures = measure(answered, [RECALL, SPECIFICITY, PRECISION, NPV]).figures
-    row = _row("as_many", _plainest_cut(ranking, score), ranking.at(np.array([score])), costs)
-    return replace(row, figures=replace(figures, per_class={}))
+    return replace(_row_at(ranking, "as_many", score, costs), figures=replace(figures, per_class={}))
 
 
-def _aims(settings: Settings, costs: Costs | None) -> list[_Aim]:
-    def highest_cut_on_target(totals: Totals) -> Floats:
-        return np.where(RECALL.compute(totals) >= settings.target_recall - 1e-12, totals.fn, -np.inf)
-
-    def most_hits_on_target(totals: Totals) -> Floats:
-        return np.where(PRECISION.compute(totals) >= settings.target_precision - 1e-12, totals.tp, -np.inf)
-
-    aims = [_Aim("best_f1", F1.compute)]
-    if costs:
-        aims.append(_Aim("least_cost", lambda totals: -_cost(totals, costs), may_flag_nothing=True))
-    aims.append(_Aim("recall", highest_cut_on_target, settings.target_recall))
-    aims.append(_Aim("precision", most_hits_on_target, settings.target_precision))
-    return aims
+def _flagging_as_many(ranking: Ranking) -> float:
+    """The nearer of the two scores between which the flags come to outnumber the positives."""
+    place = ranking.places_that_flag(lambda totals: totals.predicted >= totals.actual)
+    neighbours = ranking.positives.values[max(place - 1, 0) : place + 1]
+    totals = ranking.at(neighbours)
+    return float(neighbours[np.abs(totals.predicted - totals.actual).argmin()])
 
 
-def _best_scores(ranking: Ranking, aims: list[_Aim]) -> list[tuple[float, float]]:
-    """For each aim, the highest merit and the lowest score that has it."""
-    best = [(-np.inf, np.inf)] * len(aims)
-    for steps in ranking.steps():
-        for index, aim in enumerate(aims):
-            merits = aim.merit(steps.totals)
-            if merits.max() > best[index][0]:
-                best[index] = float(merits.max()), float(steps.threshold[merits.argmax()])
-    return best
+def _least_cost(ranking: Ranking, costs: Costs) -> Threshold:
+    cheapest = ranking.best(lambda totals: -_cost(totals, costs))
+    flagging_nothing = ranking.at(np.array([np.inf]))
+    if _cost(flagging_nothing, costs)[0] < -cheapest.merit:
+        return _row("least_cost", None, flagging_nothing, costs)
+    return _row_at(ranking, "least_cost", cheapest.score, costs)
+
+
+def _on_targets(ranking: Ranking, settings: Settings, costs: Costs | None) -> list[Threshold]:
+    """The highest that finds enough and, if any is precise enough, the one of those that finds most."""
+
+    def hits_if_precise(totals: Totals) -> Floats:
+        return np.where(PRECISION.compute(totals) >= settings.target_precision - ROUNDING, totals.tp, -np.inf)
+
+    place = ranking.places_that_flag(lambda totals: RECALL.compute(totals) >= settings.target_recall - ROUNDING)
+    rows = [_row_at(ranking, "recall", float(ranking.positives.values[place - 1]), costs, settings.target_recall)]
+    precise = ranking.best(hits_if_precise)
+    if precise.merit > -np.inf:
+        rows.append(_row_at(ranking, "precision", precise.score, costs, settings.target_precision))
+    return rows
+
+
+def _row_at(
+    ranking: Ranking, purpose: Purpose, score: float, costs: Costs | None, target: float | None = None
+) -> Threshold:
+    return _row(purpose, _plainest_cut(ranking, score), ranking.at(np.array([score])), costs, target)
 
 
 def _cost(totals: Totals, costs: Costs) -> Floats:

@@ -4,6 +4,7 @@ Textbook intervals cover too seldom in small or nearly perfect tests. So most en
 one added case, the least favourable for that end.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ MOST_LEANING = 0.1
 
 def bounded(value: float, low: float, high: float, no_skill: float | None = None) -> Estimate:
     """An interval always holds its estimate."""
-    reference = None if no_skill is None or not np.isfinite(no_skill) else float(no_skill)
+    reference = None if no_skill is None or not math.isfinite(no_skill) else float(no_skill)
     return Estimate(float(value), float(min(low, value)), float(max(high, value)), no_skill=reference)
 
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 
 import numpy as np
 import pytest
-from pytest import approx
 
 from tests.core.build import Mass, mass_of, tally, work_in_small_pieces
 
@@ -31,6 +30,8 @@ def assert_tallied(found, expected):
     [
         ([-1, 0, 2], np.int8),
         ([5, 6, 7], np.int16),
+        ([1000, 1001, 1004], np.int16),
+        ([126, 127], np.int8),
         ([-100, 3, 120], np.int8),
         ([-(2**40), 7, 2**40], np.int64),
         ([0, 1, 2**31], np.int64),
@@ -79,8 +80,3 @@ def test_recoding_keeps_the_type_of_the_lookup(monkeypatch):
     codes, lookup = np.arange(SIZE) % 3, np.int8([7, -1, 2])
     found = tally.recode(codes, lookup)
     assert (found.dtype, found.tolist()) == (np.int8, lookup[codes].tolist())
-
-
-@pytest.mark.parametrize("size", [1, 10**9])
-def test_work_done_together_comes_back_in_order(size):
-    assert tally.in_parallel(size, lambda: 1, lambda: 2) == approx([1, 2])

@@ -131,6 +131,15 @@ def test_a_target_that_is_met_exactly_is_met():
     assert (found["recall"].found, found["precision"].found, found["recall"].cost) == (4, 4, None)
 
 
+@pytest.mark.parametrize(
+    ("truths_from_the_top", "flagged"),
+    [([1, 0, 0, 0, 0, 1], 1), ([1, 0, 1, 0], 3), ([0, 0, 0, 1, 1], 4), ([1, 1, 0], 2), ([0, 1, 0, 1, 1, 0], 4)],
+)
+def test_without_answers_the_cut_flags_as_nearly_as_many_as_are_positive(truths_from_the_top, flagged):
+    row = rows(cases_of(truths_from_the_top, scores=0.9 - np.arange(len(truths_from_the_top)) / 10))["as_many"]
+    assert row.found + row.false_alarms == flagged
+
+
 def test_a_precision_out_of_reach_has_no_row():
     assert rows(cases_of([1, 0], scores=[0.2, 0.8])).keys() == {"as_many", "best_f1", "recall"}
 

@@ -8,7 +8,17 @@ from pytest import approx
 from statsmodels.stats.contingency_tables import Table2x2
 from statsmodels.stats.inter_rater import cohens_kappa
 
-from tests.core.build import drawn_totals, ends, estimate, figures, of_counts, of_label_sets, of_matrix
+from reportgen.core.uncertainty.rows import draws
+from tests.core.build import (
+    drawn_totals,
+    ends,
+    estimate,
+    figures,
+    of_counts,
+    of_label_sets,
+    of_matrix,
+    work_in_small_pieces,
+)
 from tests.core.references import OF_MATRIX, Z, clopper_pearson, is_average, near, simulated, single_cases
 
 MATRICES = {
@@ -174,3 +184,12 @@ def test_a_small_background_counts_against_balanced_accuracy_alone():
 def test_one_true_class_gives_averages_and_kappa_no_interval():
     found = figures(of_counts(30, 10, 0, 0), "balanced_accuracy", "weighted_f1", "kappa").metrics
     assert {(one.low, one.high, one.why) for one in found.values()} == {(None, None, "one_class")}
+
+
+def test_draws_that_are_made_and_used_in_blocks_give_the_same_interval(monkeypatch):
+    cases = of_matrix(MATRICES["three"])
+    whole = ends(estimate(cases, "macro_f1"))
+    work_in_small_pieces(monkeypatch)
+    monkeypatch.setattr(draws, "WORK_AT_ONCE", 30_000)
+    monkeypatch.setattr(draws, "CLASS_TOTALS_AT_ONCE", 4000)
+    assert ends(estimate(cases, "macro_f1")) == approx(whole, rel=1e-12)

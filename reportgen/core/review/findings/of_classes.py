@@ -6,6 +6,7 @@ import numpy as np
 
 from reportgen.core.data.arithmetic import amount
 from reportgen.core.data.table import Table
+from reportgen.core.data.tally import tally
 from reportgen.core.metrics.shares import RECALL
 from reportgen.core.review.findings.evidence import MATERIAL_SHARE, Concern, FindingEvidence
 from reportgen.core.uncertainty.intervals import TAIL
@@ -66,27 +67,24 @@ def confused_pair(evidence: FindingEvidence) -> Concern | None:
     classes = len(evidence.true_classes)
     if not table or not overall or not task.picks_one_of_many or task.is_ordered or classes < 3:
         return None
-    mistakes = _mistakes_by_pair(table)
-    if not mistakes or not overall.wrong:
+    pair, mistakes = _most_confused(table)
+    if not pair or not overall.wrong:
         return None
-    pair = max(mistakes, key=mistakes.__getitem__)
-    share = mistakes[pair] / overall.wrong
+    share = mistakes / overall.wrong
     share_by_size = sum(evidence.figures.counts[name].actual for name in pair) / overall.total / (classes - 1)
     at_least = evidence.uncertainty.least_share_of_mistakes(table, share)
     if at_least < max(CONFUSED_SHARE, CONFUSED_RATIO * share_by_size):
         return None
-    return Concern("note", mistakes[pair], {"classes": list(pair), "share": share})
+    return Concern("note", amount(mistakes), {"classes": pair, "share": share})
 
 
-def _mistakes_by_pair(table: Table) -> dict[tuple[str, ...], float]:
-    """In both directions, and without the background."""
+def _most_confused(table: Table) -> tuple[list[str], float]:
+    """The pair, if any, with the most mistakes in both directions, and their weight. The background is in none."""
     cases = table.cases
-    mistakes: dict[tuple[str, ...], float] = {}
-    cells = np.flatnonzero(~table.is_right & ~table.is_unanswered)
-    for truth, answer, weight in zip(
-        table.truth[cells].tolist(), table.prediction[cells].tolist(), table.mass.weights[cells].tolist(), strict=True
-    ):
-        if cases.background not in (truth, answer):
-            pair = tuple(sorted((cases.classes[truth], cases.classes[answer])))
-            mistakes[pair] = mistakes.get(pair, 0) + amount(weight)
-    return mistakes
+    ends = np.sort([table.truth, table.prediction], axis=0)
+    is_confusion = ~table.is_right & ~table.is_unanswered & (ends != cases.background).all(0)
+    if not is_confusion.any():
+        return [], 0.0
+    pairs = tally(list(ends[:, is_confusion]), table.mass.take(is_confusion))
+    most = pairs.mass.weights.argmax()
+    return sorted(cases.classes[labels[most]] for labels in pairs.keys), float(pairs.mass.weights[most])

@@ -46,7 +46,7 @@ class Spread(Struct, frozen=True):
     @property
     def degrees(self) -> Floats:
         """Satterthwaite's degrees of freedom for the variance: about twice the clusters that make most of it."""
-        unevenness = (self.moves**4).sum(0) - self.variance**2 / len(self.moves)
+        unevenness = np.square(np.square(self.moves)).sum(0) - self.variance**2 / len(self.moves)
         by_moves = ratio(2 * self.variance**2, unevenness, np.inf)
         return np.maximum(np.minimum(by_moves, self.clusters - 1), FEWEST_DEGREES)
 

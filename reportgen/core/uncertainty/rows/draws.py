@@ -1,6 +1,7 @@
 """Plausible other tests, for the figures whose interval has no formula."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from msgspec import Struct
@@ -9,6 +10,7 @@ from scipy import special
 from reportgen.core.data.arithmetic import ratio
 from reportgen.core.data.table import Table
 from reportgen.core.data.tally import Floats, chunks
+from reportgen.core.data.threads import in_parallel, made_ahead
 from reportgen.core.data.totals import Totals
 from reportgen.core.uncertainty.intervals import SEED
 
@@ -16,7 +18,9 @@ ENOUGH_FOR_PERCENTILES = 1000
 FEWEST_DRAWS = 200
 MOST_DRAWS = 10_000
 WORK_IN_ALL = 4e6
-WORK_AT_ONCE = 2_000_000
+WORK_AT_ONCE = 500_000
+CLASS_TOTALS_AT_ONCE = 50_000
+"""So many stay in the cache while a metric goes through them."""
 
 
 class Draws(Struct, frozen=True):
@@ -30,8 +34,23 @@ class Draws(Struct, frozen=True):
     pseudo_case: Floats
     """By how much a pseudo-case is multiplied in each draw: Gamma(1), as for any one case."""
 
-    def with_pseudo_case(self, case: Totals) -> Totals:
-        return self.totals.plus(case, self.pseudo_case)
+    def values(self, compute: Callable[[Totals], Floats], case: Totals | None = None) -> Floats:
+        """A figure in each draw, with any pseudo-case added."""
+
+        def of_blocks(blocks: list[slice]) -> list[Floats]:
+            return [compute(self._some(draws, case)) for draws in blocks]
+
+        number, classes = self.totals.tp.shape
+        blocks = list(chunks(number, max(1, CLASS_TOTALS_AT_ONCE // classes)))
+        middle = len(blocks) // 2
+        first, second = in_parallel(
+            number * classes, partial(of_blocks, blocks[:middle]), partial(of_blocks, blocks[middle:])
+        )
+        return np.concatenate(first + second)
+
+    def _some(self, draws: slice, case: Totals | None) -> Totals:
+        totals = self.totals.version(draws)
+        return totals if case is None else totals.plus(case, self.pseudo_case[draws])
 
 
 def draws_of(tables: Sequence[Table], effort: float = 1.0) -> list[Draws]:
@@ -42,10 +61,9 @@ def draws_of(tables: Sequence[Table], effort: float = 1.0) -> list[Draws]:
     random = np.random.default_rng(SEED)
     shape = mass.weights**2 / mass.squares
     scale = mass.squares / mass.weights
-    blocks = []
-    for block in chunks(number, max(1, WORK_AT_ONCE // work)):
-        weights = random.standard_gamma(shape, (block.stop - block.start, mass.size)) * scale
-        blocks.append([table.add_up(weights) for table in tables])
+    sizes = [block.stop - block.start for block in chunks(number, max(1, WORK_AT_ONCE // work))]
+    weights = (random.standard_gamma(shape, (size, mass.size)) * scale for size in sizes)
+    blocks = [[table.add_up(own) for table in tables] for own in (made_ahead(weights) if len(sizes) > 1 else weights)]
     pseudo_case = random.standard_exponential((number, 1))
     return [Draws(Totals.stacked(of_table), pseudo_case) for of_table in zip(*blocks, strict=True)]
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 
 import numpy as np
@@ -123,8 +123,8 @@ class LabelChanges(Struct, frozen=True, dict=True):
         old_bias = bias_of_draws(metric, old, old_draws, self.tables.new.cases.positive)
 
         def drawn(new_case: int, old_case: int) -> Floats:
-            new_values = self._value(metric, new_draws.with_pseudo_case(candidates.version(new_case))) - new_bias
-            old_values = self._value(metric, old_draws.with_pseudo_case(candidates.version(old_case))) - old_bias
+            new_values = new_draws.values(partial(self._value, metric), candidates.version(new_case)) - new_bias
+            old_values = old_draws.values(partial(self._value, metric), candidates.version(old_case)) - old_bias
             return new_values - old_values
 
         return drawn(*options[np.nanargmin(effects)]), drawn(*options[np.nanargmax(effects)])
@@ -141,5 +141,5 @@ class LabelChanges(Struct, frozen=True, dict=True):
         for cells in _DISAGREEMENTS:
             new_case, old_case = map(self._pseudo.in_each_class, cells)
             effects.append(values(new.totals.plus(new_case)) - values(old.totals.plus(old_case)))
-            drawn.append(values(new_draws.with_pseudo_case(new_case)) - values(old_draws.with_pseudo_case(old_case)))
+            drawn.append(new_draws.values(values, new_case) - old_draws.values(values, old_case))
         return np.choose(np.argmin(effects, axis=0), drawn), np.choose(np.argmax(effects, axis=0), drawn)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from msgspec import Struct
@@ -45,7 +45,7 @@ def bias_of_draws(metric: Share | OfTotals, value: float, draws: Draws, positive
     """An average of many small ratios is biased, and draws around it are biased once more: 2 (their mean - value)."""
     if isinstance(metric, Share) or not metric.is_mean_over_classes:
         return 0.0
-    return 2 * (float(whole_test_value(metric, draws.totals, positive).mean()) - value)
+    return 2 * (float(draws.values(partial(whole_test_value, metric, positive=positive)).mean()) - value)
 
 
 class LabelIntervals(Struct, frozen=True, dict=True):
@@ -122,8 +122,9 @@ class LabelIntervals(Struct, frozen=True, dict=True):
         bias = bias_of_draws(metric, value, self._draws, positive)
 
         def end(candidate: np.intp, level: float) -> float:
-            padded = self._draws.with_pseudo_case(self._pseudo.totals.version(int(candidate)))
-            bound = draw_quantile(whole_test_value(metric, padded, positive), level) - bias
+            case = self._pseudo.totals.version(int(candidate))
+            drawn = self._draws.values(partial(whole_test_value, metric, positive=positive), case)
+            bound = draw_quantile(drawn, level) - bias
             return float(np.clip(bound, metric.least, metric.most))
 
         return bounded(value, end(np.nanargmin(moved), TAIL), end(np.nanargmax(moved), 1 - TAIL), no_skill)
@@ -133,7 +134,7 @@ class LabelIntervals(Struct, frozen=True, dict=True):
         seen = self.table.totals
         candidates = [self._pseudo.in_each_class(cell) for cell in CELLS]
         moved = np.array([metric.compute(seen.plus(case)) for case in candidates])
-        drawn = [metric.compute(self._draws.with_pseudo_case(case)) for case in candidates]
+        drawn = [self._draws.values(metric.compute, case) for case in candidates]
         low = draw_quantile(np.choose(moved.argmin(0), drawn), TAIL).clip(metric.least, metric.most)
         high = draw_quantile(np.choose(moved.argmax(0), drawn), 1 - TAIL).clip(metric.least, metric.most)
         return _estimates(metric, metric.compute(seen), low, high, metric.compute(self.table.chance))

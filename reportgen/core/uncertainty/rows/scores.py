@@ -8,7 +8,8 @@ import numpy as np
 from reportgen.core.data.arithmetic import ratio
 from reportgen.core.data.cases import Cases
 from reportgen.core.data.moments import Moments
-from reportgen.core.data.tally import Floats, in_parallel
+from reportgen.core.data.tally import Floats
+from reportgen.core.data.threads import in_parallel
 from reportgen.core.metrics.calibration import BINS, Calibration
 from reportgen.core.metrics.definition import Metric
 from reportgen.core.metrics.score_kinds import CalibrationError, OfRanking, OfScores
