@@ -1,11 +1,13 @@
 """Each table of the report, whole and unrounded, under the names that the result JSON uses."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
+from itertools import chain, starmap
 from typing import Any
 
 from msgspec.structs import asdict
 
-from reportgen.core.result import Evaluation, Metrics
+from reportgen.core.result import Estimate, Evaluation, Metrics
 
 Record = dict[str, Any]
 
@@ -15,12 +17,17 @@ def _by_metric(figures: Mapping[str, Any], **keys: Any) -> Iterator[Record]:
         yield {**keys, "metric": metric_id, **asdict(figure)}
 
 
+@lru_cache(maxsize=4096)
+def _three_columns(metric_id: str, estimate: Estimate) -> tuple[tuple[str, float | None], ...]:
+    """Cached, since among thousands of small classes most figures recur."""
+    figures = {"": estimate.value, "_low": estimate.low, "_high": estimate.high}
+    return tuple(
+        (metric_id + suffix, None if value is None else round(value, 6) + 0.0) for suffix, value in figures.items()
+    )
+
+
 def _side_by_side(estimates: Metrics) -> Record:
-    return {
-        metric_id + suffix: None if value is None else round(value, 6)
-        for metric_id, estimate in estimates.items()
-        for suffix, value in (("", estimate.value), ("_low", estimate.low), ("_high", estimate.high))
-    }
+    return dict(chain.from_iterable(starmap(_three_columns, estimates.items())))
 
 
 def _classes(result: Evaluation) -> Iterator[Record]:

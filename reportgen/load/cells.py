@@ -26,6 +26,11 @@ def to_numpy(array: pa.Array) -> Any:
     return array.to_numpy(zero_copy_only=False) if array.null_count else np.from_dlpack(array)
 
 
+def from_numpy(numbers: Codes) -> pa.Array:
+    contiguous = np.ascontiguousarray(numbers)
+    return pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), [None, pa.py_buffer(contiguous)])
+
+
 def to_bools(mask: pa.Array) -> Bools:
     flags: Bools = to_numpy(mask.cast(pa.uint8())) == 1
     return flags
@@ -139,11 +144,25 @@ def sample_texts(array: pa.Array) -> list[str]:
         return [""] * len(array)
 
 
+def _single_bytes(array: pa.Array) -> pa.Array | None:
+    """Where every text is one byte long, as the labels 0 and 1 are, those bytes as numbers."""
+    if array.type != pa.string() or array.null_count or not len(array):
+        return None
+    _, offsets, characters = array.buffers()
+    starts = np.frombuffer(offsets, np.int32, len(array) + 1, 4 * array.offset)
+    if starts[-1] - starts[0] != len(array) or not np.diff(starts).all():
+        return None
+    return from_numpy(np.frombuffer(characters, np.uint8, len(array), starts[0]))
+
+
 def coded(array: pa.Array) -> tuple[Codes, list[str]]:
     """Each row's place among the distinct values, and those values as text."""
     array = plain(array)
     if is_list(array) or pa.types.is_null(array.type):
         array = as_text(array)
+    if (characters := _single_bytes(array)) is not None:
+        encoded = pc.dictionary_encode(characters)  # Several times faster than hashing them as texts.
+        return to_numpy(encoded.indices), [bytes([byte]).decode() for byte in encoded.dictionary.to_pylist()]
     encoded = pc.dictionary_encode(array, null_encoding="encode")
     return to_numpy(encoded.indices), [text or "" for text in as_text(encoded.dictionary).to_pylist()]
 

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 from reportgen.core.result import Evaluation
@@ -12,6 +13,7 @@ from reportgen.document.records import TABLES, Record, records_of
 ENCODING = "utf-8-sig"
 """Without the mark, Excel takes UTF-8 for its local encoding."""
 _FORMULA_STARTS = tuple("=+-@\t\r\n")
+_NUMBERS = {float, int}
 
 
 def _cell(value: Any) -> Any:
@@ -29,11 +31,12 @@ def defused(text: str) -> str:
 
 
 def _as_csv(records: list[Record]) -> bytes:
-    columns = list(dict.fromkeys(column for record in records for column in record))
+    columns = list(dict.fromkeys(chain.from_iterable(records)))
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(map(_cell, columns))
-    writer.writerows([_cell(record.get(column)) for column in columns] for record in records)
+    rows = (map(record.get, columns) for record in records)
+    writer.writerows([value if type(value) in _NUMBERS else _cell(value) for value in row] for row in rows)
     return text.getvalue().encode(ENCODING)
 
 

@@ -1,8 +1,6 @@
 """A source's rows a batch at a time, without blank rows and repeated headers, and with what each row stands for."""
 
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pyarrow as pa
@@ -11,13 +9,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from reportgen.core.data.tally import Bools, Codes, Floats, Mass
+from reportgen.core.data.threads import made_ahead
 from reportgen.errors import InputError, quoted
 from reportgen.load import cells, limits
 from reportgen.load.scan.numbers import Complain, as_numbers
 from reportgen.load.sources.source import Source
 
 Progress = Callable[[float], None]
-"""Is told the share of the rows that has been read."""
+"""Is told the share of the rows that has been read, which is 1 only after the last."""
 
 
 class Batch(Struct, frozen=True):
@@ -49,15 +48,6 @@ class Batch(Struct, frozen=True):
 
     def numbers(self, column: str, whole: bool = False) -> Floats:
         return as_numbers(self.columns[column], self.complaint(column), self.source.decimal_comma, whole)
-
-
-def _read_ahead(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    """Arrow parses without the interpreter's lock, so the next batch is read while this one is coded."""
-    with ThreadPoolExecutor(1) as reader:
-        coming = deque(reader.submit(next, batches, None) for _ in range(2))
-        while (batch := coming.popleft().result()) is not None:
-            coming.append(reader.submit(next, batches, None))
-            yield batch
 
 
 def _blank_rows(batch: pa.RecordBatch) -> Bools:
@@ -106,13 +96,15 @@ def _filled_batches(
     rows_read = 0
     keep_blank |= source.is_tidy
     may_repeat_header = _may_repeat_header(source, columns)
-    for block in _read_ahead(source.batches(columns)):
+    for block in made_ahead(source.batches(columns)):
         row_numbers = range(rows_read, rows_read + block.num_rows)
         rows_read += block.num_rows
         if progress:
-            progress(rows_read / max(source.expected_rows, rows_read, 1))
+            progress(rows_read / max(source.expected_rows, rows_read + 1))
         if block.num_rows:
             yield _without_junk(Batch(source, block, row_numbers, Mass(block.num_rows)), keep_blank, may_repeat_header)
+    if progress:
+        progress(1.0)
 
 
 def _amounts(batch: Batch, column: str, whole: bool) -> Floats:

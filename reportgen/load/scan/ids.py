@@ -7,6 +7,8 @@ import pyarrow.compute as pc
 from reportgen.core.data.tally import Codes
 from reportgen.load import cells
 
+MOST_DIGITS = 16
+
 
 def id_keys(column: pa.ChunkedArray) -> pa.Array:
     """Ids as comparable text: trimmed, 7.0 as 7, and null where blank."""
@@ -17,19 +19,32 @@ def id_keys(column: pa.ChunkedArray) -> pa.Array:
     return pc.if_else(is_blank, pa.nulls(len(texts), texts.type), texts) if is_blank.any() else texts
 
 
+def _as_numbers(keys: pa.Array) -> Codes | None:
+    """Where all keys are digits, a number for each: those are compared several times faster than text."""
+    if keys.null_count or not pc.all(pc.ascii_is_decimal(keys)).as_py():
+        return None
+    lengths = cells.to_numpy(pc.binary_length(keys))
+    if lengths.max() > MOST_DIGITS:
+        return None
+    numbers: Codes = cells.to_numpy(keys.cast(pa.int64())) * (MOST_DIGITS + 1) + lengths  # 007 is not 7.
+    return numbers
+
+
 def places_in(keys: pa.Array, others: pa.Array) -> Codes:
     """Each key's first place among the others, or -1."""
+    if (numbers := _as_numbers(keys)) is not None and (other_numbers := _as_numbers(others)) is not None:
+        keys, others = cells.from_numpy(numbers), cells.from_numpy(other_numbers)
     places: Codes = np.nan_to_num(cells.to_numpy(pc.index_in(keys, others, skip_nulls=True)), nan=-1).astype(np.int64)
     return places
 
 
 def repeats(keys: pa.Array) -> int:
     filled = keys.drop_null()
-    if pc.all(pc.ascii_is_decimal(filled)).as_py() and pc.max(pc.binary_length(filled)).as_py() < 17:
-        # Sorting whole numbers is several times faster than hashing text. The length keeps 007 apart from 7.
-        numbers = np.sort(cells.to_numpy(filled.cast(pa.int64())) * 17 + cells.to_numpy(pc.binary_length(filled)))
-        return int(np.count_nonzero(numbers[1:] == numbers[:-1]))
-    return int(len(filled) - pc.count_distinct(filled).as_py())
+    numbers = _as_numbers(filled)
+    if numbers is None:
+        return len(filled) - len(pc.unique(filled))
+    numbers.sort()
+    return int(np.count_nonzero(numbers[1:] == numbers[:-1]))
 
 
 def is_numbering(keys: pa.Array) -> bool:

@@ -15,7 +15,7 @@ from reportgen.load.plan.join_keys import JoinKey
 from reportgen.load.plan.join_plan import JoinPlan
 from reportgen.load.plan.vocabulary import is_index
 from reportgen.load.scan.batches import Progress, numbered_table, whole_table
-from reportgen.load.scan.ids import id_keys, is_numbering, places_in
+from reportgen.load.scan.ids import id_keys, is_numbering, places_in, repeats
 from reportgen.load.sources.source import Source
 from reportgen.load.sources.tables import TableSource, sample_of
 
@@ -75,10 +75,10 @@ def key_among_row_names(answers: Source, truths: Source, candidates: list[JoinKe
 
 def _distinct_cases(ids: pa.Array, truth_columns: pa.Table, name: str) -> int:
     """The number of cases in a truth file, where an id may repeat only with the same truth."""
+    if not repeats(ids):
+        return len(ids)
     first_rows = places_in(ids, ids)
     repeated = np.flatnonzero((first_rows >= 0) & (first_rows != np.arange(len(ids))))
-    if not len(repeated):
-        return len(ids)
     for column in truth_columns.columns:
         codes, _ = cells.coded(pc.utf8_trim_whitespace(cells.as_text(column.combine_chunks())))
         clashes = repeated[codes[repeated] != codes[first_rows[repeated]]]
@@ -101,7 +101,7 @@ def _match_by_id(
             f"(such as {quoted(answer_ids[0].as_py())}). Check --id."
         )
     truth_rows = places[answer_rows]
-    unanswered = true_cases - len(np.unique(truth_rows))
+    unanswered = true_cases - int(np.count_nonzero(np.bincount(truth_rows)))
     if keeps_unmatched:
         return _Matches(np.arange(len(places)), places, unanswered)
     return _Matches(answer_rows, truth_rows, unanswered)
@@ -128,6 +128,14 @@ def _match(answers: Source, answer_table: pa.Table, truths: Source, truth_table:
     return _Matches(rows, rows, unanswered=0)
 
 
+def _rows_of(table: pa.Table, rows: Codes) -> pa.Table:
+    """Row -1 is blank. Where every row stays in its place, as is usual for the predictions, nothing is copied."""
+    if np.array_equal(rows, np.arange(table.num_rows)):
+        return table
+    is_absent = rows < 0
+    return table.take(pa.array(rows, mask=is_absent) if is_absent.any() else cells.from_numpy(rows))
+
+
 def join(answers: Source, truths: Source, plan: JoinPlan, progress: Progress | None) -> Source:
     added = plan.truth_columns | {column: column for column in plan.other_columns}
     # By position, every column helps to tell a blank truth from an empty row.
@@ -135,12 +143,11 @@ def join(answers: Source, truths: Source, plan: JoinPlan, progress: Progress | N
     answer_table, row_numbers = numbered_table(answers, list(plan.answer_columns), progress)
     truth_table = whole_table(truths, list(dict.fromkeys([*added, *for_matching])))
     matches = _match(answers, answer_table, truths, truth_table, plan)
-    table = answer_table.take(matches.answer_rows).rename_columns(list(plan.answer_columns.values()))
-    is_unmatched = matches.truth_rows < 0
-    truth_rows = pa.array(matches.truth_rows, mask=is_unmatched) if is_unmatched.any() else matches.truth_rows
+    table = _rows_of(answer_table, matches.answer_rows).rename_columns(list(plan.answer_columns.values()))
+    matched = _rows_of(truth_table.select(list(added)), matches.truth_rows)
     for column, name in added.items():
-        table = table.append_column(name, truth_table[column].take(truth_rows))
-    no_match = assumption("no_id_matches") if is_unmatched.all() else NO_NOTES
+        table = table.append_column(name, matched[column])
+    no_match = assumption("no_id_matches") if (matches.truth_rows < 0).all() else NO_NOTES
     unmatched = {"no_truth": answer_table.num_rows - table.num_rows, "no_prediction": matches.unanswered}
     return _Joined(
         name=answers.name,

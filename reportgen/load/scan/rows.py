@@ -157,6 +157,7 @@ def _scan_once(source: Source, wanted: Wanted, progress: Progress | None) -> Sca
             builder.add(weighing)
     if builder.is_empty:
         raise InputError(f"{source.name} has no rows" + (" with a weight above 0." if weightless else "."))
+    pa.default_memory_pool().release_unused()  # What the reader freed would stay with its thread.
     rows = builder.rows()
     if rows.mass.cases > limits.CASES:
         raise InputError(

@@ -18,6 +18,10 @@ from reportgen.load.sources.pandas_metadata import ROW_NAMES, RangeIndex, index_
 from reportgen.load.sources.source import BATCH_CELLS, Source, sample_rows
 from reportgen.load.sources.tables import flattened, orders_of, sample_of
 
+PAGE = 1 << 20
+"""The usual size of a page, in bytes."""
+MANY_COLUMNS = 100
+
 
 @dataclass(frozen=True)
 class _File:
@@ -33,13 +37,22 @@ def _stored_names(columns: Sequence[str], stored: list[str]) -> list[str]:
     return [name for name, shown in zip(stored, index_names(stored), strict=True) if " ".join(shown.split()) in wanted]
 
 
+def _is_lighter_whole(footer: pyarrow.parquet.FileMetaData) -> bool:
+    """To read in batches, Arrow holds a page and a dictionary for every column. Those outweigh a short column."""
+    size = sum(footer.row_group(group).total_byte_size for group in range(footer.num_row_groups))
+    is_short = footer.num_rows * 8 <= PAGE and size <= footer.num_columns * 2 * PAGE
+    return bool(footer.num_columns >= MANY_COLUMNS and is_short)
+
+
 def _batches(reader: pyarrow.parquet.ParquetFile, columns: Sequence[str] | None) -> Iterator[pa.RecordBatch]:
-    stored = reader.schema_arrow.names
-    if columns is None:
-        yield from reader.iter_batches(sample_rows(len(stored)), columns=stored)
+    names = reader.schema_arrow.names
+    rows = sample_rows(len(names))
+    if columns is not None:
+        names, rows = _stored_names(columns, names), min(1 << 19, 1000 + BATCH_CELLS // len(columns))
+    if _is_lighter_whole(reader.metadata):
+        yield from reader.read(names).to_batches(rows)
     else:
-        rows = min(1 << 19, 1000 + BATCH_CELLS // len(columns))
-        yield from reader.iter_batches(rows, columns=_stored_names(columns, stored))
+        yield from reader.iter_batches(rows, columns=names)
 
 
 def _with_implied_columns(table: pa.Table, file: _File, start: int, columns: Sequence[str] | None) -> pa.Table:
