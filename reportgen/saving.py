@@ -32,13 +32,14 @@ def refuse_bad_outputs(settings: Settings, protected: Protected) -> None:
 
 def _documents(documents: "Documents", targets: Sequence[Path]) -> Files:
     formats = {path: outputs.format_of(path) for path in targets}
-    # The PDF goes first, as it can lay out page one while the charts are drawn.
+    if "pdf" in formats.values():
+        documents.start_pdf()  # It takes longest, so the others are made while it is set.
     writers = {
-        "pdf": documents.pdf,
         "md": documents.md,
         "json": documents.json,
         "html": documents.html,
         "docx": documents.docx,
+        "pdf": documents.pdf,
     }
     contents = {name: write() for name, write in writers.items() if name in formats.values()}
     return {path: contents[name] for path, name in formats.items()}

@@ -17,6 +17,7 @@ import matplotlib
 INK, MUTED, GRID, RIGHT, WRONG = "#1b2437", "#566076", "#e3e6ec", "#0b7560", "#b3261e"
 _STYLE = {
     "font.size": 8.0,
+    "font.sans-serif": ["DejaVu Sans"],
     "text.parse_math": False,
     "svg.fonttype": "none",
     "svg.hashsalt": "reportgen",

@@ -52,6 +52,7 @@ class Documents:
         self._reference_doc = reference_doc
         self._press = press or pdf.press_here
         self._drawing: Callable[[], Pictures] | None = None
+        self._setting: Callable[[], bytes] | None = None
 
     @cached_property
     def _context(self) -> Context:
@@ -90,7 +91,11 @@ class Documents:
         """The most that leaves the summary on one page."""
         *roomier, tightest = limits.ROOMS_ON_PAPER
         for room in roomier:
-            if pdf.fits_one_page(self._layouts, page_one_alone(context, self._summary, room), self._press):
+            count_pages = pdf.start_counting_pages(
+                self._layouts, page_one_alone(context, self._summary, room), self._press
+            )
+            _ = self._attached  # Made meanwhile.
+            if count_pages() == 1:
                 return room
         return tightest
 
@@ -114,13 +119,23 @@ class Documents:
             document, attached = self._on_screen, self._attached
             return html.page(self._layouts, document, wait_for_charts(), attached, on_paper=False).encode()
 
+    def start_pdf(self) -> Callable[[], bytes]:
+        """Returns the function that waits for it."""
+        if self._setting is None:
+            self._setting = cache(self._started_pdf())
+        return self._setting
+
     def pdf(self) -> bytes:
+        with explaining_template_errors(self._templates):
+            return self.start_pdf()()
+
+    def _started_pdf(self) -> Callable[[], bytes]:
         with explaining_template_errors(self._templates):
             wait_for_charts = self.start_charts()
             context = replace(self._context, medium="pdf")
             document = whole_document(context, self._summary, self._room_on_paper(context))
             attached = {pdf.RESULT_NAME: json.encoded(context.of_rows.result), **self._attached}
-            return pdf.pdf(self._layouts, document, wait_for_charts(), attached, self._press)
+            return pdf.start(self._layouts, document, wait_for_charts(), attached, self._press)
 
     def docx(self) -> bytes:
         with explaining_template_errors(self._templates):

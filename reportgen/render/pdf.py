@@ -6,9 +6,12 @@ import io
 import logging
 import re
 import unicodedata
+import zlib
 from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
 from typing import Any
+
+import pydyf
 
 from reportgen.document.model.blocks import Document
 from reportgen.errors import InputError
@@ -29,27 +32,28 @@ def press_here(work: Callable[..., Any], *arguments: Any) -> Callable[[], Any]:
     return partial(work, *arguments)
 
 
-def fits_one_page(layouts: Layouts, document: Document, press: Press) -> bool:
-    return bool(press(_count_pages, page(layouts, document, {}, {}, on_paper=True), _stylesheet(layouts))() == 1)
+def start_counting_pages(layouts: Layouts, document: Document, press: Press) -> Callable[[], int]:
+    return press(_count_pages, page(layouts, document, {}, {}, on_paper=True), _stylesheet(layouts))
 
 
-def pdf(
+def start(
     layouts: Layouts, document: Document, charts: Mapping[str, bytes], attached: Mapping[str, bytes], press: Press
-) -> bytes:
-    def written(html: str) -> tuple[bytes, list[Complaint]]:
-        content, complaints = press(
-            _written, html, _stylesheet(layouts), layouts.result.style.pdf, attached, document.date
-        )()
-        return content, complaints
-
+) -> Callable[[], bytes]:
+    """Returns the function that waits for the PDF."""
     html = page(layouts, document, charts, {}, on_paper=True)
-    content, complaints = written(html)
-    lacking = _letters_without_a_font(complaints)
-    if lacking:
-        _warn_of_missing_font(lacking)
-        content, complaints = written(html.translate({ord(letter): _code(letter) for letter in lacking}))
-    _pass_on(complaints)
-    return content
+    options = _stylesheet(layouts), layouts.result.style.pdf, attached, document.date
+    wait_for_press = press(_written, html, *options)
+
+    def finished() -> bytes:
+        content, complaints = wait_for_press()
+        if lacking := _letters_without_a_font(complaints):
+            _warn_of_missing_font(lacking)
+            with_codes = html.translate({ord(letter): _code(letter) for letter in lacking})
+            content, complaints = press(_written, with_codes, *options)()
+        _pass_on(complaints)
+        return bytes(content)
+
+    return finished
 
 
 def _count_pages(html: str, css: str) -> int:
@@ -94,6 +98,15 @@ def _attachment(name: str, content: bytes, date: datetime.date) -> Any:
     )
 
 
+def _compress_streams(pages: Any, pdf: Any) -> None:
+    """pydyf would do so at its slowest level, and then all over again to derive the file's identifier."""
+    for part in pdf.objects:
+        if getattr(part, "compress", False):
+            content = pydyf.Stream(part.stream).data.partition(b"\nstream\n")[2].removesuffix(b"\nendstream")
+            part.stream, part.compress = [zlib.compress(content)], False
+            part.extra["Filter"] = "/FlateDecode"
+
+
 def _written(
     html: str, css: str, kind: str, attached: Mapping[str, bytes], date: datetime.date
 ) -> tuple[bytes, list[Complaint]]:
@@ -101,7 +114,8 @@ def _written(
     with typesetting() as complaints:
         pages = _laid_out(html, css)
         pages.metadata.attachments = [_attachment(name, content, date) for name, content in attached.items()]
-        return pages.write_pdf(pdf_variant=f"pdf/{kind}", pdf_identifier=identifier), complaints
+        content = pages.write_pdf(finisher=_compress_streams, pdf_variant=f"pdf/{kind}", pdf_identifier=identifier)
+        return content, complaints
 
 
 def _letters_without_a_font(complaints: list[Complaint]) -> list[str]:

@@ -129,6 +129,13 @@ def test_the_pdf_carries_its_result_and_renders_again_to_the_same_bytes():
             assert path.read_bytes() == path.with_stem("a").read_bytes()
 
 
+def test_attachments_and_pages_are_compressed_once():
+    content = reportgen.evaluate(counts(1, 2, 3, 4), sections="matrix").documents.pdf()
+    reader = pypdf.PdfReader(io.BytesIO(content), strict=True)
+    assert b'"format":' not in content and reader.attachments["result.json"][0].startswith(b'{"format":')
+    assert all(page["/Contents"]["/Filter"] == "/FlateDecode" and page.extract_text() for page in reader.pages)
+
+
 @pytest.mark.parametrize(("kind", "mark"), [("a-3a", b"pdfaid"), ("ua-1", b"pdfuaid")])
 def test_pdf_variants_are_tagged(kind, mark):
     root = pypdf.PdfReader(
