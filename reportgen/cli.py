@@ -42,15 +42,20 @@ def _start_press(settings: Settings) -> "Press | None":
     return workers.pdf_process() if _writes(settings, "pdf") else None
 
 
+def _save(report: Report, *paths: str) -> list[Path]:
+    with progress.while_writing():
+        return report.save(*paths)
+
+
 def _save_what_can_be(report: Report, settings: Settings) -> list[Path]:
     """Where nobody asked for the PDF by name, the lack of Pango must not cost the other files."""
     try:
-        return report.save()
+        return _save(report)
     except NoPangoError as error:
         pdf, *others = settings.output
         outdated = " The one that is there is from an earlier run." if Path(pdf).exists() else ""
         print(f"reportgen: {pdf} was not written.{outdated} {error}", file=sys.stderr)
-        return report.save(*others)
+        return _save(report, *others)
 
 
 def _save_and_tell(report: Report, settings: Settings, can_reword: bool = False, are_named: bool = True) -> int:
@@ -61,7 +66,7 @@ def _save_and_tell(report: Report, settings: Settings, can_reword: bool = False,
         summary += f"\n{suggestion}"
     if can_reword and _has_pages(settings) and (hint := report.documents.hint()):
         summary += f"\n{hint}"
-    written = report.save() if are_named else _save_what_can_be(report, settings)
+    written = _save(report) if are_named else _save_what_can_be(report, settings)
     named = ", ".join(map(str, written[:MOST_FILES_NAMED]))
     more = len(written) - MOST_FILES_NAMED
     print(f"{summary}\nWrote {named}" + (f" and {more} more files" if more > 0 else ""))
@@ -74,8 +79,8 @@ def _make(values: dict[str, Any], config: str | None, assess: Callable[..., pipe
     settings = Settings(**values)
     protected = Protected.of([settings], [config])
     saving.refuse_bad_outputs(settings, protected)
-    drawer, press = _start_drawer(settings), _start_press(settings)
-    with progress.while_reading(Path(settings.input or settings.inputs[0]).name) as on_progress:
+    press, drawer = _start_press(settings), _start_drawer(settings)
+    with progress.while_assessing(Path(settings.input or settings.inputs[0]).name) as on_progress:
         assessment = assess(settings, progress=on_progress)
     return _save_and_tell(
         Report(assessment, settings, drawer, protected, press), settings, can_reword=True, are_named=are_named
@@ -97,7 +102,7 @@ def _render(config: str | None, input: str, **flags: Any) -> int:
     settings = for_rendering(input, gather(flags, config))
     if not (settings.output or settings.charts or settings.tables):
         raise InputError("Name what to write, such as -o report.pdf.")
-    drawer, press = _start_drawer(settings), _start_press(settings)
+    press, drawer = _start_press(settings), _start_drawer(settings)
     assessment = pipeline.reopen(Path(input), settings)
     return _save_and_tell(Report(assessment, settings, drawer, Protected.of([settings], [config]), press), settings)
 

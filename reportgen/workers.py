@@ -148,7 +148,10 @@ def _may_fork() -> bool:
 
 def chart_process() -> Callable[..., Callable[[], dict[str, bytes]]] | None:
     """Importing matplotlib takes as long as reading most inputs, so a second core starts on it at once."""
-    return partial(Worker("fork", _load_charts).submit, _draw_on_two_cores) if _may_fork() else None
+    if not _may_fork():
+        return None
+    importlib.import_module("numpy")  # Both need it, and so share it. Any other process must be started before.
+    return partial(Worker("fork", _load_charts).submit, _draw_on_two_cores)
 
 
 def _load_typesetter() -> None:

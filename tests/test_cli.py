@@ -1,9 +1,12 @@
+import contextlib
 import json
 import os
 import pty
 import re
+import select
 import subprocess
 import sys
+import termios
 import tomllib
 from pathlib import Path
 
@@ -12,6 +15,7 @@ import pytest
 
 import reportgen
 from reportgen.cli import main
+from reportgen.command import progress
 from reportgen.pipeline import assess
 from reportgen.settings import DECLARED, Settings
 from tests.support import COMMAND, ROOT, SAMPLES, run, words, write
@@ -164,7 +168,53 @@ def test_every_setting_is_documented():
 def test_reading_a_long_file_reports_its_progress():
     shares = []
     assess(Settings(input=write("y_true,y_pred\n" + "1,1\n0,1\n" * 600_000)), progress=shares.append)
-    assert len(shares) > 3 and shares == sorted(shares) and shares[-1] == pytest.approx(1, abs=0.05)
+    assert len(shares) > 3 and shares == sorted(shares) and 0.9 < shares[-2] < shares[-1] == 1
+
+
+@contextlib.contextmanager
+def terminal_for_errors(monkeypatch):
+    """Yields a function that waits until some text has been shown there, and returns all that was."""
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    shown = bytearray()
+
+    def wait_for(text):
+        while text.encode() not in shown:
+            assert select.select([screen], [], [], 20)[0], f"{text} is not in {shown}"
+            shown.extend(os.read(screen, 65_536))
+        return shown.decode(errors="replace")
+
+    with os.fdopen(terminal, "w", encoding="utf-8") as stream, monkeypatch.context() as patch:
+        patch.setattr(sys, "stderr", stream)
+        yield wait_for
+    os.close(screen)
+
+
+def test_each_step_of_long_work_shows_on_a_terminal(monkeypatch):
+    monkeypatch.setattr(progress, "SECONDS_UNSEEN", 0)
+    with terminal_for_errors(monkeypatch) as wait_for:
+        with progress.while_assessing("{big}.csv") as on_progress:
+            on_progress(0.4)
+            wait_for("Reading {big}.csv:  40%")
+            on_progress(1.0)
+            wait_for("Working out the figures: 00:")
+        with progress.while_writing():
+            wait_for("Writing the report: 00:")
+
+
+def test_the_command_shows_its_steps_only_when_they_take_long(monkeypatch):
+    def slow_save(report):
+        wait_for("Writing the report")
+        return []
+
+    monkeypatch.setattr(progress, "SECONDS_UNSEEN", 600)
+    with terminal_for_errors(monkeypatch) as wait_for:
+        assert main(["report", VIRUS, "-o", "r.json"]) == 0
+        print("The end", file=sys.stderr, flush=True)
+        assert wait_for("The end").strip() == "The end"
+        monkeypatch.setattr(progress, "SECONDS_UNSEEN", 0)
+        monkeypatch.setattr(reportgen.Report, "save", slow_save)
+        assert main(["report", VIRUS, "-o", "r.json"]) == 0
 
 
 def test_help_starts_with_the_flags_that_most_runs_need(capsys):

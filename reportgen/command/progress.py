@@ -2,7 +2,10 @@
 
 import contextlib
 import sys
+import threading
+import time
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -12,16 +15,64 @@ from reportgen.pipeline import Progress
 if TYPE_CHECKING:
     from reportgen.batch.state import Outcome
 
+SECONDS_UNSEEN = 1.0
+"""Shorter work shows nothing."""
+SECONDS_A_FRAME = 0.2
 
-@contextlib.contextmanager
-def while_reading(name: str) -> Iterator[Progress | None]:
-    if not sys.stderr.isatty():
-        yield None
+
+@dataclass
+class _Step:
+    name: str
+    share: float = 1.0
+    """Of the input that has been read. Other steps cannot tell how far they are, and show only their time."""
+
+
+def _show(step: _Step, is_over: threading.Event) -> None:
+    start = time.monotonic()
+    if is_over.wait(SECONDS_UNSEEN):
         return
     from tqdm import tqdm
+    from tqdm.contrib.logging import logging_redirect_tqdm
 
-    with tqdm(total=1.0, desc=f"Reading {name}", leave=False, delay=1, bar_format="{l_bar}{bar}| {elapsed}") as bar:
-        yield lambda share: bar.update(min(share, 1.0) - bar.n)
+    with logging_redirect_tqdm(), tqdm(total=1.0, leave=False, bar_format="{desc}") as bar:
+        while not is_over.is_set():
+            elapsed = tqdm.format_interval(time.monotonic() - start)
+            bar.bar_format = "{l_bar}{bar}| " + elapsed if step.share < 1 else "{desc}: " + elapsed
+            bar.n = step.share
+            bar.set_description_str(step.name)
+            is_over.wait(SECONDS_A_FRAME)
+
+
+@contextlib.contextmanager
+def _showing(step: _Step) -> Iterator[None]:
+    """From a thread, so that the clock runs on while one long calculation does."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    is_over = threading.Event()
+    shower = threading.Thread(target=_show, args=(step, is_over), daemon=True)
+    shower.start()
+    try:
+        yield
+    finally:
+        is_over.set()
+        shower.join()
+
+
+@contextlib.contextmanager
+def while_assessing(name: str) -> Iterator[Progress]:
+    reading = f"Reading {name}"
+    step = _Step(reading, 0.0)
+
+    def on_progress(share: float) -> None:
+        step.name, step.share = reading if share < 1 else "Working out the figures", share
+
+    with _showing(step):
+        yield on_progress
+
+
+def while_writing() -> contextlib.AbstractContextManager[None]:
+    return _showing(_Step("Writing the report"))
 
 
 def _state_of(outcome: "Outcome") -> str:
