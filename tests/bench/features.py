@@ -4,7 +4,18 @@ import sys
 import time
 
 import reportgen
-from tests.bench.inputs import binary, class_scores, clustered, dated, generated, label_sets, labels, review, tokens
+from tests.bench.inputs import (
+    binary,
+    class_scores,
+    clustered,
+    dated,
+    generated,
+    grouped_labels,
+    label_sets,
+    labels,
+    review,
+    tokens,
+)
 from tests.bench.peers import row
 from tests.bench.timing import OUT, REPORTGEN, costs
 
@@ -20,6 +31,14 @@ FEATURES = {
     "multi-label, 500 labels": (label_sets, 20_000, (500,), "csv", {"label_separator": "|"}),
     "1,000 score columns, Parquet": (class_scores, 5000, (1000,), "parquet", {}),
     "25,000 classes": (labels, 100_000, (25_000,), "csv", {}),
+    "a gate on one of 1,000 classes in 1,000 groups": (
+        grouped_labels,
+        100_000,
+        (1000,),
+        "csv",
+        {"gate": "recall[7]@g>=0.5"},
+    ),
+    "a gate on each of them": (grouped_labels, 100_000, (1000,), "csv", {"gate": "recall[*]@g>=0.5"}),
     "clusters": (clustered, 100_000, (), "csv", {}),
     "entities": (tokens, 100_000, (), "csv", {}),
     "grades": (labels, 100_000, (5,), "csv", {"ordered": True}),

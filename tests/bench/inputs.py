@@ -25,6 +25,10 @@ def labels(random, size, classes):
     return {"y_true": truth, "y_pred": said}
 
 
+def grouped_labels(random, size, classes):
+    return labels(random, size, classes) | {"g": np.char.add("g", random.integers(1000, size=size).astype(str))}
+
+
 def class_scores(random, size, classes):
     truth = random.integers(classes, size=size)
     scores = softmax(2.5 * (random.normal(size=(classes, size)) + 2.5 * (truth == np.arange(classes)[:, None])), axis=0)
