@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -12,7 +13,9 @@ from pathlib import Path
 import libcst
 from mutmut.mutation.data import SourceFileMutationData
 from mutmut.mutation.diff_apply import get_diff_for_mutant
+from mutmut.mutation.file_mutation import mutate_file_contents
 from mutmut.stats import status_by_exit_code
+from mutmut.utils.format_utils import get_mutant_name
 
 from tests.mutation.targets import FAULTS, GROUPS, ROOT
 
@@ -67,7 +70,16 @@ def is_noticed(fault, tests):
     return status == 1
 
 
-def run_mutmut(modules, tests, processes):
+def sample_of(modules, share):
+    """The names of a random share of the mutants, and the same ones in every run on the same code."""
+    with chdir(COPY):
+        mutated = {module: mutate_file_contents(module, Path(module).read_text()) for module in modules}
+    names = [get_mutant_name(Path(module), name) for module, file in mutated.items() for name in file.mutant_names]
+    print(f"Trying {share:.0%} of {len(names):,} mutants", flush=True)
+    return random.Random(0).sample(names, round(share * len(names)))
+
+
+def run_mutmut(modules, tests, processes, share):
     for path in (COPY / module for module in modules):
         path.write_text(libcst.parse_module(path.read_text()).visit(Undecorate()).code)
     settings = {
@@ -80,7 +92,7 @@ def run_mutmut(modules, tests, processes):
     with (COPY / "pyproject.toml").open("a") as file:
         file.write("\n[tool.mutmut]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in settings.items()))
     command = [Path(sys.executable).with_name("mutmut"), "run", f"--max-children={processes}"]
-    subprocess.run(command, cwd=COPY, env=ENVIRONMENT, check=True)
+    subprocess.run(command + (sample_of(modules, share) if share < 1 else []), cwd=COPY, env=ENVIRONMENT, check=True)
     if run_tests(MUTATED, tests):
         sys.exit(f"The tests fail in {MUTATED} with no mutant active.")
 
@@ -97,7 +109,8 @@ def survivors_of(module, tests):
     with chdir(COPY):
         results = SourceFileMutationData(path=Path(module))
         results.load()
-        statuses = {name: status_by_exit_code[code] for name, code in results.exit_code_by_key.items()}
+        codes = results.exit_code_by_key
+        statuses = {name: status_by_exit_code[code] for name, code in codes.items() if code is not None}
         alive = [name for name, status in statuses.items() if not is_killed(name, status, tests)]
         return [f"{name}\n{changed_lines(name, module)}" for name in alive], len(statuses)
 
@@ -107,7 +120,7 @@ def changed_lines(mutant, module):
     return "\n".join(f"    {line[0]} {line[1:].strip()}" for line in lines if line.startswith(("-", "+")))
 
 
-def mutate(group, only, processes):
+def mutate(group, only, processes, share):
     """Each module's survivors and number of mutants, and whether each of its named faults was noticed."""
     modules = [module for module in group.modules if not only or Path(module).stem in only]
     if not modules:
@@ -117,7 +130,7 @@ def mutate(group, only, processes):
     # A constant of the statistics may show only in a verdict.
     every_test = list(dict.fromkeys(test for one in (group, *GROUPS) for test in one.tests))
     noticed = {fault.name: is_noticed(fault, every_test) for fault in faults}
-    run_mutmut(modules, group.tests, processes)
+    run_mutmut(modules, group.tests, processes, share)
     return {module: survivors_of(module, group.tests) for module in modules}, noticed
 
 
@@ -135,6 +148,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", help="names of modules, such as costs; all by default")
     parser.add_argument("--processes", type=int, default=os.cpu_count())
+    parser.add_argument("--share", type=float, default=1.0, help="try a random share of the mutants, such as 0.2")
     asked = parser.parse_args()
     if unknown := set(asked.only) - {Path(module).stem for group in GROUPS for module in group.modules}:
         parser.error(f"not in tests/mutation/targets.py: {', '.join(unknown)}")
@@ -143,7 +157,7 @@ def main():
 
     found, noticed = {}, {}
     for group in GROUPS:
-        modules, faults = mutate(group, asked.only, asked.processes)
+        modules, faults = mutate(group, asked.only, asked.processes, asked.share)
         found |= modules
         noticed |= faults
     killed = report(found)

@@ -5,8 +5,11 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).parents[2]
 # These are tested through files or documents, which is too slow to repeat for every mutant.
-NOT_MUTATED = {"__init__", "cases", "examples", "headline", "judgements", "mistakes", "refusals"}
-NOT_MUTATED |= {"conclusion", "mistake_kinds", "mistake_rates"}
+NOT_MUTATED = {
+    "data": ["cases"],
+    "measurement": ["examples", "mistake_kinds", "mistakes", "wrong_cases"],
+    "review": ["conclusion", "entities", "grades", "headline", "judgements", "mistake_rates", "refusals"],
+}
 
 
 class Group(NamedTuple):
@@ -21,7 +24,8 @@ class Group(NamedTuple):
 
 def _group(*folders):
     paths = [path for folder in folders for path in sorted((ROOT / "reportgen/core" / folder).rglob("*.py"))]
-    modules = [path.relative_to(ROOT).as_posix() for path in paths if path.stem not in NOT_MUTATED]
+    kept = [path for path in paths if path.stem not in ("__init__", *NOT_MUTATED.get(path.parent.name, ()))]
+    modules = [path.relative_to(ROOT).as_posix() for path in kept]
     return Group(modules, [f"tests/core/{folder}" for folder in folders])
 
 
