@@ -4,7 +4,7 @@ import pytest
 import reportgen
 from reportgen.core.review import mistake_rates
 from reportgen.core.review.conclusion import conclusion_of, findings_after, named_weaknesses, open_questions
-from tests.support import counts
+from tests.support import counts, words
 
 SOUND = counts(4500, 500, 450, 4550)
 UNEVEN = pd.concat([counts(900, 100, 400, 600, g="north"), counts(600, 400, 100, 900, g="south")])
@@ -103,3 +103,12 @@ def test_groups_and_releases_keep_their_counts():
     assert [(one.wrong, one.among) for one in north.values()] == [(100, 1000), (400, 1000)]
     new, old = result_of(TRADE, **OLD).comparison.mistakes["miss"]
     assert (new.wrong, old.wrong, old.among) == (100, 500, 1000)
+
+
+def test_weighted_counts_are_not_given_as_those_of_the_test():
+    plain, weighted = (
+        words(reportgen.evaluate(SOUND.assign(w=2.5), count="count", **given)) for given in ({}, {"weight": "w"})
+    )
+    assert "In this test: 500 missed of 5,000." in plain and "The model was right 9,050 times" in plain
+    assert "Weighted: 1,250 missed of 12,500." in weighted and "In this test:" not in weighted
+    assert "In weighted counts, the model was right 22,625 times" in weighted
