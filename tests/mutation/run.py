@@ -7,7 +7,9 @@ import random
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir
+from functools import partial
 from pathlib import Path
 
 import libcst
@@ -104,14 +106,16 @@ def is_killed(mutant, status, tests):
     return status in ("killed", "timeout")
 
 
-def survivors_of(module, tests):
+def survivors_of(module, tests, processes):
     """Their descriptions, and the number of mutants."""
     with chdir(COPY):
         results = SourceFileMutationData(path=Path(module))
         results.load()
         codes = results.exit_code_by_key
         statuses = {name: status_by_exit_code[code] for name, code in codes.items() if code is not None}
-        alive = [name for name, status in statuses.items() if not is_killed(name, status, tests)]
+        with ThreadPoolExecutor(processes) as pool:
+            killed = pool.map(partial(is_killed, tests=tests), statuses, statuses.values())
+        alive = [name for name, was_killed in zip(statuses, killed, strict=True) if not was_killed]
         return [f"{name}\n{changed_lines(name, module)}" for name in alive], len(statuses)
 
 
@@ -131,7 +135,7 @@ def mutate(group, only, processes, share):
     every_test = list(dict.fromkeys(test for one in (group, *GROUPS) for test in one.tests))
     noticed = {fault.name: is_noticed(fault, every_test) for fault in faults}
     run_mutmut(modules, group.tests, processes, share)
-    return {module: survivors_of(module, group.tests) for module in modules}, noticed
+    return {module: survivors_of(module, group.tests, processes) for module in modules}, noticed
 
 
 def report(found):

@@ -25,14 +25,14 @@ from reportgen.core.metrics.label_kinds import OfLabelSets, OfTotals
 from reportgen.core.result import About, InputFile, Note, Reading
 from reportgen.core.review.question import Question
 from reportgen.core.review.rules import rules_of
-from reportgen.core.review.trend import Past, ThisRelease, first_run, releases_up_to
+from reportgen.core.review.trend import Past, ThisRelease, approved_before, first_run, releases_up_to
 from reportgen.core.stages import measuring
 from reportgen.core.tasks.task import TASKS, task_of
 from reportgen.core.uncertainty.rows import draws
 from reportgen.errors import InputError
 from reportgen.settings import Settings
 
-__all__ = ["InputError", "Note", "Past", "first_run"]
+__all__ = ["InputError", "Note", "Past", "approved_before", "first_run"]
 
 
 class Row(NamedTuple):
@@ -123,12 +123,12 @@ def _baseline(text, new, old, shape, given):
 def review(text, *gates, old=None, training=None, day=1, checksum=None, declared=(), past=evaluation.NO_PAST, **given):
     """`old` is rows or an earlier result, and `grown_by` rows that were not paired. The rest are settings."""
     shape = _taken(given, "classes", "positive", "background", "weight", "cut", "scale")
-    new = _cases(text, **shape)
+    new = msgspec.structs.replace(_cases(text, **shape), min_confidence=given.get("min_confidence"))
     baseline = _baseline(text, new, old, shape, given)
     if "grown_by" in given:
         new = _cases(f"{text}, {given.pop('grown_by')}", **shape)
     usual = {"left_out": {}, "notes": [], "no_answer": {"blank": _blanks(new)} if _blanks(new) else {}}
-    told = usual | _taken(given, "left_out", "notes", "no_answer", "duplicate_ids")
+    told = usual | _taken(given, "left_out", "notes", "no_answer", "duplicate_ids", "unknown_cells")
     read = new.mass.cases + sum(told["left_out"].values())
     reading = Reading([InputFile("input", "new.csv", checksum)], read, weighted=new.mass.weighted, **told)
     about = About(datetime.date(2026, 1, day), "case", **_taken(given, "model", "model_version"))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from reportgen.core.review.findings.checks import findings_of_the_reading
 from tests.core.review.studies import Note, finding, review
 
 GOOD = "400 yy, 100 yn, 50 ny, 450 nn"
@@ -410,3 +411,19 @@ def test_a_segment_is_named_where_it_is_much_worse_than_the_weakest_group(missed
     south = f"4000 yy @south old, 6000 yn @south old, {10000 - missed_elsewhere} yy @south young, {missed_elsewhere} yn @south young"
     north = "7200 yy @north old, 2800 yn @north old, 6000 yy @north young, 4000 yn @north young, 100 nn @north old"
     assert finding("weak_slice", f"{south}, {north}").facts["segment"] is is_named
+
+
+def test_judging_the_training_rows_is_the_one_serious_guess():
+    guess = Note("training_only", {}, assumed=True)
+    assert seen("assumed", GOOD, notes=[guess]) == ("serious", 1000, {"is_training_data": True})
+
+
+def test_without_a_truth_the_reading_alone_raises_findings():
+    def raised(**given):
+        return [
+            (one.id, one.severity, one.affected) for one in findings_of_the_reading(review(GOOD, **given).reading, 1000)
+        ]
+
+    assert raised(notes=[Note("columns", {})]) == []
+    found = raised(notes=[Note("training_only", {}, assumed=True)], duplicate_ids=9, no_answer={"blank": 4})
+    assert found == [("duplicate_ids", "caution", 9), ("assumed", "caution", 1000), ("no_answer", "caution", 4)]

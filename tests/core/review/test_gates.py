@@ -1,5 +1,7 @@
 """What a gate holds to its bound. Intervals of shares are Clopper-Pearson's, from tables."""
 
+from math import exp, hypot, log
+
 import pytest
 from pytest import approx
 
@@ -189,6 +191,32 @@ def test_a_gap_is_between_the_best_and_the_worst_group():
     wide, narrow = review(REGIONS, "recall.gap@region<=0.5", "recall.gap@region<=0.49").gates
     assert (wide.met, narrow.met, wide.worst) == (True, False, ["west", "south"])
     assert (wide.measured, wide.low, wide.high) == approx((0.5, 0.3388, 0.6447), abs=2e-4)
+
+
+def test_a_ratio_is_of_the_lowest_group_to_the_highest_with_reaches_added_as_logarithms():
+    # 25/50 (0.3553 to 0.6447) over 40/50 (0.6628 to 0.8997).
+    one = gate("40 yy @north, 10 yn @north, 25 yy @south, 25 yn @south, 1 nn @south", "recall.ratio@region>=0.6")
+    down, up = hypot(log(0.5 / 0.3553), log(0.8997 / 0.8)), hypot(log(0.6447 / 0.5), log(0.8 / 0.6628))
+    assert (one.met, one.worst) == (True, ["south", "north"])
+    assert (one.measured, one.low, one.high) == approx((0.625, 0.625 / exp(down), 0.625 * exp(up)), abs=2e-4)
+
+
+@pytest.mark.parametrize(
+    ("groups", "figures"),
+    [
+        ("50 yn @south, 40 yy @north, 10 yn @north", (0, 0, 0.0711 / 0.6628)),
+        ("50 yn @south, 1 yy @north, 49 yn @north", (0, 0, 1)),
+        ("50 yy @south, 50 yy @north", (1, 0.9289, 1)),
+    ],
+)
+def test_a_ratio_stays_between_0_and_1(groups, figures):
+    one = gate(f"{groups}, 1 nn @south", "recall.ratio@region>=0")
+    assert (one.measured, one.low, one.high) == approx(figures, abs=2e-4)
+
+
+def test_groups_that_are_all_at_zero_have_no_ratio():
+    one = gate("50 yn @south, 50 yn @north, 1 nn @south", "recall.ratio@region>=0")
+    assert (one.met, one.why) == (False, "all_groups_zero")
 
 
 def test_a_gap_is_never_under_zero():

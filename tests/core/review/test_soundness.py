@@ -156,3 +156,16 @@ def test_max_missing_as_a_share_of_an_unpaired_baseline_is_exact():
         "baseline_cases_missing",
         4,
     )
+
+
+@pytest.mark.parametrize(("unknown", "unlabelled", "too_many"), [(10, 0, 0), (11, 0, 11), (2, 4, 0), (3, 4, 11)])
+def test_unknown_labels_count_among_all_pairs_of_a_case_and_a_label(unknown, unlabelled, too_many):
+    one = gate("50 a/a, 50 ab/ab", "micro_f1>=0", unknown_cells=unknown, left_out={"no_truth": unlabelled})
+    assert (one.met, one.affected) == (not too_many, too_many)
+
+
+@pytest.mark.parametrize(("sure", "met", "affected"), [(30, True, 0), (29, False, 29)])
+def test_being_right_about_a_few_sure_cases_is_not_enough(sure, met, affected):
+    text = f"{sure} yy 0.95, 50 nn 0.4"
+    accuracy, rate = (gate(text, f"automated_{name}>=0.1", min_confidence=0.9) for name in ("accuracy", "rate"))
+    assert (accuracy.met, accuracy.affected, rate.met) == (met, affected, True)

@@ -7,6 +7,7 @@ from tests.core.review.studies import (
     InputError,
     Note,
     Past,
+    approved_before,
     averaged_over_every_answer,
     comparison,
     first_run,
@@ -226,3 +227,22 @@ def test_an_evaluation_has_the_trend_and_the_notes_of_its_past():
     assert [(release.version, release.current) for release in second.trend] == [("1", False), ("2", True)]
     assert second.trend == trend(second, [first])
     assert second.reading.notes == [Note("of_input"), Note("of_past")]
+
+
+@pytest.mark.parametrize(
+    ("version", "is_in_use", "approved"),
+    [
+        ("5", False, ["3", "1"]),
+        (None, False, ["3", "1"]),
+        ("3", False, ["1"]),
+        ("3", True, ["3", "1"]),
+        ("2", True, ["1"]),
+    ],
+)
+def test_approved_releases_are_this_models_earlier_ones_that_met_their_gates(version, is_in_use, approved):
+    def release(version, day, bound=0.5, model="m"):
+        return review("40 yy, 10 yn, 50 nn", f"recall>={bound}", day=day, model=model, model_version=version)
+
+    stored = [release("3", 3), release("1", 1), release("2", 2, bound=0.9), release("4", 4, model="other")]
+    found = approved_before(stored, release(version, 9).about, is_in_use)
+    assert [run.about.model_version for run in found] == approved

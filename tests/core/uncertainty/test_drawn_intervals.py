@@ -8,6 +8,10 @@ from pytest import approx
 from statsmodels.stats.contingency_tables import Table2x2
 from statsmodels.stats.inter_rater import cohens_kappa
 
+from reportgen.core.measurement.measure import measure
+from reportgen.core.metrics.definition import PERCENTAGE
+from reportgen.core.metrics.label_kinds import OfTotals
+from reportgen.core.metrics.shares import RECALL
 from reportgen.core.uncertainty.rows import draws
 from tests.core.build import (
     drawn_totals,
@@ -193,3 +197,11 @@ def test_draws_that_are_made_and_used_in_blocks_give_the_same_interval(monkeypat
     monkeypatch.setattr(draws, "WORK_AT_ONCE", 30_000)
     monkeypatch.setattr(draws, "CLASS_TOTALS_AT_ONCE", 4000)
     assert ends(estimate(cases, "macro_f1")) == approx(whole, rel=1e-12)
+
+
+def test_a_drawn_figure_of_each_class_agrees_with_its_exact_twin():
+    twin = OfTotals(id="twin", template="twin", compute=RECALL.compute, unit=PERCENTAGE, most=1.0, of_class=True)
+    for found in measure(of_matrix(MATRICES["three"]), [twin, RECALL]).figures.per_class.values():
+        drawn, exact = found["twin"], found["recall"]
+        assert (drawn.value, drawn.no_skill) == approx((exact.value, exact.no_skill))
+        assert ends(drawn) == approx(ends(exact), abs=0.012)
