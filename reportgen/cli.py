@@ -1,6 +1,5 @@
 """The reportgen command: one function for each of its subcommands, and its exit status."""
 
-import gc
 import logging
 import os
 import sys
@@ -162,6 +161,4 @@ def run() -> NoReturn:
     workers.tune_process()
     streams.make_forgiving()
     logging.basicConfig(format="reportgen: %(message)s")
-    status = main(sys.argv[1:])
-    gc.freeze()  # Collecting the libraries' objects on the way out would add a fifth to a small run.
-    sys.exit(status)
+    workers.end_process(main(sys.argv[1:]))

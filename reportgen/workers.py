@@ -1,5 +1,6 @@
 """Other processes: workers for a batch, and those that draw charts and set the PDF while the command does the rest."""
 
+import atexit
 import contextlib
 import gc
 import importlib
@@ -12,7 +13,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from multiprocessing.connection import Connection, wait
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NoReturn, TypeVar
 
 from reportgen.errors import ReportgenError
 
@@ -32,6 +33,14 @@ def tune_process() -> None:
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     os.environ.setdefault("SOURCE_DATE_EPOCH", "946684800")  # fontTools would stamp the time into some fonts.
     logging.getLogger("matplotlib").setLevel(logging.ERROR)
+
+
+def end_process(status: int) -> NoReturn:
+    """As `sys.exit`, without then taking the libraries' objects apart, which adds a quarter to a small run."""
+    atexit._run_exitfuncs()  # One of them stops the other processes.
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)
 
 
 def _serve(pipe: Connection, prepare: Callable[[], None] | None) -> None:
