@@ -79,7 +79,8 @@ def _make(values: dict[str, Any], config: str | None, assess: Callable[..., pipe
     protected = Protected.of([settings], [config])
     saving.refuse_bad_outputs(settings, protected)
     press, drawer = _start_press(settings), _start_drawer(settings)
-    with progress.while_assessing(Path(settings.input or settings.inputs[0]).name) as on_progress:
+    inputs = settings.inputs or (settings.input or "",)
+    with progress.while_assessing(Path(inputs[0]).name if len(inputs) == 1 else f"{len(inputs)} files") as on_progress:
         assessment = assess(settings, progress=on_progress)
     return _save_and_tell(
         Report(assessment, settings, drawer, protected, press), settings, can_reword=True, are_named=are_named

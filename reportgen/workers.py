@@ -36,7 +36,7 @@ def tune_process() -> None:
 
 
 def end_process(status: int) -> NoReturn:
-    """As `sys.exit`, without then taking the libraries' objects apart, which adds a quarter to a small run."""
+    """As `sys.exit`, without then taking the libraries' objects apart, which takes a good part of a small run."""
     atexit._run_exitfuncs()  # One of them stops the other processes.
     sys.stdout.flush()
     sys.stderr.flush()

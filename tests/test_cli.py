@@ -16,7 +16,7 @@ import pytest
 import reportgen
 from reportgen.cli import main
 from reportgen.command import progress
-from reportgen.pipeline import assess
+from reportgen.pipeline import assess, assess_models
 from reportgen.settings import DECLARED, Settings
 from tests.support import COMMAND, ROOT, SAMPLES, run, words, write
 
@@ -169,6 +169,13 @@ def test_reading_a_long_file_reports_its_progress():
     shares = []
     assess(Settings(input=write("y_true,y_pred\n" + "1,1\n0,1\n" * 600_000)), progress=shares.append)
     assert len(shares) > 3 and shares == sorted(shares) and 0.9 < shares[-2] < shares[-1] == 1
+
+
+def test_several_files_share_the_progress_evenly():
+    shares = []
+    inputs = tuple(write("y_true,y_pred\n" + "1,1\n0,1\n0,0\n" * 20, f"{name}.csv") for name in "ab")
+    assess_models(Settings(inputs=inputs), progress=shares.append)
+    assert shares == sorted(shares) and 0.5 in shares and shares[-1] == 1
 
 
 @contextlib.contextmanager

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -43,7 +44,7 @@ def load_rivals(
         if settings.truth_file:
             truths = stack.enter_context(opened_file(settings.truth_file, "truth", truth_file_options(settings)))
         entrants, have_same_rows = open_entrants(given, truths, request, settings, stack, progress)
-        studies, matches = _read_all(_fullest_first(entrants), truths, have_same_rows, settings)
+        studies, matches = _read_all(_fullest_first(entrants), truths, have_same_rows, settings, progress)
     refuse_idle_thresholds((study.cases for study in studies.values()), None, settings)
     tables = [entrant.source for entrant in entrants[: len(given)]] + ([truths] if truths else [])
     inputs = [table.inputs[0] for table in tables]
@@ -75,22 +76,35 @@ def _keyed(source: Source, request: Request) -> Source:
     return with_key(source, request) if has_key(source, request) else source
 
 
+def _shared_evenly(progress: Progress | None, names: list[str]) -> dict[str, Progress]:
+    """For models that are read in this order."""
+    if progress is None:
+        return {}
+
+    def tell(models_before: int, share: float) -> None:
+        progress((models_before + share) / len(names))
+
+    return {name: partial(tell, place) for place, name in enumerate(names)}
+
+
 def _read_all(
-    entrants: list[Entrant], truths: Source | None, have_same_rows: bool, settings: Settings
+    entrants: list[Entrant], truths: Source | None, have_same_rows: bool, settings: Settings, progress: Progress | None
 ) -> tuple[dict[str, Study], dict[str, Baseline]]:
     """With the first model's match to each other."""
     first, *others = entrants
+    progress_of = _shared_evenly(progress, [entrant.name for entrant in entrants])
     with naming_the_model(first.name):
         asked = with_inferred_id(first.request, first.source, truths, None if have_same_rows else others[0].source)
         files = OpenFiles(with_key(first.source, asked), truths and with_key(truths, asked), None, asked)
-        main = read_main(files, keep_order=True, progress=None)
+        main = read_main(files, keep_order=True, progress=progress_of.get(first.name))
     studies, matches = {first.name: _study(first, main, settings)}, {}
     for other in others:
         answers = {role: getattr(other.request, role) for role in ("prediction", "score", "confidence")}
         own_files = replace(files, request=replace(asked, **answers))
         source = _keyed(other.source, asked)
         with naming_the_model(other.name):
-            loaded = read(*baseline.with_a_truth(source, own_files, main, settings), keep_order=True)
+            with_a_truth = baseline.with_a_truth(source, own_files, main, settings)
+            loaded = read(*with_a_truth, keep_order=True, progress=progress_of.get(other.name))
         studies[other.name] = _study(other, loaded, settings)
         if have_same_rows:
             matches[other.name] = pairing.by_row(other.name, "columns", main.release, loaded.release)
