@@ -1,6 +1,7 @@
 """The Evaluation: all that any output shows. Encoded, it is the result JSON."""
 
 import datetime
+from functools import cache
 from typing import Any, Literal
 
 import msgspec
@@ -34,6 +35,7 @@ class Estimate(Frozen, frozen=True):
 Metrics = dict[str, Estimate]
 
 
+@cache
 def undefined(why: str) -> Estimate:
     return Estimate(None, None, None, why)
 

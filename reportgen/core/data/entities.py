@@ -65,8 +65,9 @@ def entity_cases(*releases: Cases) -> list[Cases]:
         (cases.spans.said, cases.prediction) for cases in releases if cases.spans and cases.prediction is not None
     ]
     room = max(int(lengths.max(initial=0)) for lengths, _ in marked) + 1
-    keys = [np.flatnonzero(lengths) * room + lengths[lengths > 0] for lengths, _ in marked]
-    rows, length = np.divmod(np.unique(np.concatenate(keys)), room)
+    starts = [(np.flatnonzero(lengths > 0), lengths) for lengths, _ in marked]
+    keys = np.sort(np.concatenate([firsts * room + lengths[firsts] for firsts, lengths in starts]))
+    rows, length = np.divmod(keys[np.diff(keys, prepend=-1) > 0], room)  # `np.unique` would hash them, which is slower.
     names, type_of = _types(tokens.classes)
     truth, *answers = (type_of[tags[rows]] * (lengths[rows] == length) for lengths, tags in marked)
     stretches = replace(tokens, scores=None, spans=None, origins=None).take(rows)

@@ -14,24 +14,26 @@ from reportgen.core.uncertainty.changes import unpaired
 Figure = Estimate | Change
 
 
-class Covered(Struct, frozen=True):
-    place: list[str]
+class Covered(Struct, frozen=True, gc=False):
+    """A gate may cover a million. With tuples inside, they give the garbage collector nothing to go through."""
+
+    place: tuple[str, ...]
     """Its group and class, where the rule covers several."""
     figure: Figure
-    extremes: list[float] = []
+    extremes: tuple[float, ...] = ()
 
 
 class _Scope(Struct, frozen=True):
     """The whole test, or one group."""
 
-    place: list[str]
+    place: tuple[str, ...]
     metrics: Mapping[str, Figure]
     per_class: Mapping[str, Mapping[str, Figure]]
 
 
 def covered_by(rule: Rule, evidence: GateEvidence) -> list[Covered]:
     if rule.is_change and not evidence.comparison:
-        return [Covered([], undefined("no_baseline"))]
+        return [Covered((), undefined("no_baseline"))]
     covered = [figure for scope in _scopes(rule, evidence) for figure in _in_scope(rule, evidence, scope)]
     return _between_the_extremes(rule, covered) if rule.part in BETWEEN_GROUPS else covered
 
@@ -41,15 +43,15 @@ def _scopes(rule: Rule, evidence: GateEvidence) -> Iterator[_Scope]:
     comparison = evidence.comparison if rule.is_change else None
     if rule.column is None:
         whole = comparison or evidence.figures
-        yield _Scope([], whole.metrics, whole.per_class)
+        yield _Scope((), whole.metrics, whole.per_class)
         return
     for value, group in evidence.slices[rule.column].items():
         if group.small:
             continue
         if comparison:
-            yield _Scope([value], comparison.slices.get(rule.column, {}).get(value, {}), {})
+            yield _Scope((value,), comparison.slices.get(rule.column, {}).get(value, {}), {})
         else:
-            yield _Scope([value], group.metrics, group.per_class)
+            yield _Scope((value,), group.metrics, group.per_class)
 
 
 def _in_scope(rule: Rule, evidence: GateEvidence, scope: _Scope) -> list[Covered]:
@@ -58,7 +60,7 @@ def _in_scope(rule: Rule, evidence: GateEvidence, scope: _Scope) -> list[Covered
     if rule.label != "*":
         return [Covered(scope.place, _of_class(rule, evidence, scope, rule.label))]
     return [
-        Covered([*scope.place, name], _of_class(rule, evidence, scope, name)) for name in _every_class(rule, evidence)
+        Covered((*scope.place, name), _of_class(rule, evidence, scope, name)) for name in _every_class(rule, evidence)
     ]
 
 
@@ -111,11 +113,11 @@ def _between_the_extremes(rule: Rule, groups: list[Covered]) -> list[Covered]:
         return []
     lowest, *_, highest = sorted(groups, key=lambda group: group.figure.value or 0)
     if rule.part == "ratio":
-        extremes = [group.figure.value or 0.0 for group in (lowest, highest)]
-        return [Covered([*lowest.place, *highest.place], _ratio(lowest.figure, highest.figure), extremes)]
+        extremes = tuple(group.figure.value or 0.0 for group in (lowest, highest))
+        return [Covered(lowest.place + highest.place, _ratio(lowest.figure, highest.figure), extremes)]
     gap = unpaired(rule.metric.id, _as_estimate(highest.figure), _as_estimate(lowest.figure))
     low = None if gap.low is None else max(gap.low, 0.0)
-    return [Covered([*highest.place, *lowest.place], Estimate(gap.value, low, gap.high))]
+    return [Covered(highest.place + lowest.place, Estimate(gap.value, low, gap.high))]
 
 
 def _ratio(lower: Figure, higher: Figure) -> Estimate:
