@@ -52,7 +52,7 @@ bench: .venv/installed system
 simulate: .venv/installed
 	$(BIN)/python -m tests.simulation.run
 
-# MUTATE='costs curves' runs some modules only.
+# MUTATE='costs curves' runs some modules only, and MUTATE='--share 0.2' a random fifth of the mutants.
 mutants: .venv/installed
 	$(BIN)/pip install -q -c constraints.txt -e '.[mutants]'
 	rm -rf .venv/lib/python*/site-packages/reportgen
