@@ -98,13 +98,18 @@ def _attachment(name: str, content: bytes, date: datetime.date) -> Any:
     )
 
 
-def _compress_streams(pages: Any, pdf: Any) -> None:
+def _compress(stream: Any) -> None:
     """pydyf would do so at its slowest level, and then all over again to derive the file's identifier."""
-    for part in pdf.objects:
-        if getattr(part, "compress", False):
-            content = pydyf.Stream(part.stream).data.partition(b"\nstream\n")[2].removesuffix(b"\nendstream")
-            part.stream, part.compress = [zlib.compress(content)], False
-            part.extra["Filter"] = "/FlateDecode"
+    content = pydyf.Stream(stream.stream).data.partition(b"\nstream\n")[2].removesuffix(b"\nendstream")
+    stream.stream, stream.compress = [zlib.compress(content)], False
+    stream.extra["Filter"] = "/FlateDecode"
+
+
+def _finish_streams(pages: Any, pdf: Any) -> None:
+    for stream in (part for part in pdf.objects if isinstance(part, pydyf.Stream)):
+        stream.extra.pop("Interpolate", None)  # WeasyPrint asks viewers to smooth every picture, which PDF/A forbids.
+        if stream.compress:
+            _compress(stream)
 
 
 def _written(
@@ -114,7 +119,7 @@ def _written(
     with typesetting() as complaints:
         pages = _laid_out(html, css)
         pages.metadata.attachments = [_attachment(name, content, date) for name, content in attached.items()]
-        content = pages.write_pdf(finisher=_compress_streams, pdf_variant=f"pdf/{kind}", pdf_identifier=identifier)
+        content = pages.write_pdf(finisher=_finish_streams, pdf_variant=f"pdf/{kind}", pdf_identifier=identifier)
         return content, complaints
 
 

@@ -136,6 +136,12 @@ def test_attachments_and_pages_are_compressed_once():
     assert all(page["/Contents"]["/Filter"] == "/FlateDecode" and page.extract_text() for page in reader.pages)
 
 
+def test_a_picture_does_not_ask_to_be_smoothed_as_the_archive_format_forbids():
+    Image.new("RGBA", (8, 8), "#ff000080").save("logo.png")
+    content = reportgen.evaluate(counts(1, 2, 3, 4), logo="logo.png", sections="matrix").documents.pdf()
+    assert content.count(b"/Subtype /Image") == 2 and b"/Interpolate" not in content
+
+
 @pytest.mark.parametrize(("kind", "mark"), [("a-3a", b"pdfaid"), ("ua-1", b"pdfuaid")])
 def test_pdf_variants_are_tagged(kind, mark):
     root = pypdf.PdfReader(
