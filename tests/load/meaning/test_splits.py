@@ -29,6 +29,17 @@ def test_an_evident_split_is_found_and_a_lookalike_is_not(column, first, later, 
     assert (result.cases, result.metrics["roc_auc"].value) == (judged, 1)
 
 
+@pytest.mark.parametrize(("first", "typo", "later"), [("train", "trian", "test"), ("test", "tset", "train")])
+def test_a_mistyped_cell_does_not_let_training_rows_into_the_test(first, typo, later):
+    rows = {"train": "1,1,train\n0,0,train\n" * 1000, "test": "1,0,test\n0,0,test\n" * 1000}
+    result = of_text(f"y_true,y_pred,split\n1,1,{typo}\n{rows[first]}{rows[later]}")
+    assert (result.metrics["accuracy"].value, result.reading.left_out) == (0.5, {"training": 2000, "other_split": 1})
+
+
+def test_a_set_of_things_that_holds_a_train_is_no_split():
+    assert of_text("y_true,y_pred,set\n" + "1,1,train\n0,0,bus\n" * 20).cases == 40
+
+
 def test_a_split_column_that_starts_blank_is_still_found():
     assert of_text("y_true,y_pred,split\n" + "1,1,\n" * 2000 + "1,0,test\n0,0,train\n").cases == 1
     assert of_text("y_true,y_pred,split\n1,1,\n0,0,\n").cases == 2

@@ -80,6 +80,14 @@ def _holds_split_values(cells: list[str]) -> bool:
     return bool(kinds) and kinds <= SPLIT_VALUES
 
 
+def _is_named_and_filled_like_a_split(source: Source, column: str) -> bool:
+    """Its name says so, and its first cells are blank or mostly agree. A mistyped one must not hide the split."""
+    if phrase(column) not in SPLIT_NAMES:
+        return False
+    are_known = [split_kind(cell[:20]) in SPLIT_VALUES for cell in source.sample[column] if cell]
+    return not are_known or 2 * sum(are_known) > len(are_known)
+
+
 def _is_split_flag(source: Source, column: str) -> bool:
     return bool(flag_meaning(column)) and all(flag_value(cell) is not None for cell in source.sample[column] if cell)
 
@@ -98,7 +106,7 @@ def infer_split(source: Source, candidates: list[str]) -> Role | None:
     if flags:
         return Role(min(flags, key=_flag_rank), Evidence.NAME)
     for column in candidates:
-        if phrase(column) in SPLIT_NAMES and not any(source.sample[column]):
+        if _is_named_and_filled_like_a_split(source, column):
             return Role(column, Evidence.NAME)
     return None
 
