@@ -122,20 +122,17 @@ class Documents:
     def start_pdf(self) -> Callable[[], bytes]:
         """Returns the function that waits for it."""
         if self._setting is None:
-            self._setting = cache(self._started_pdf())
+            with explaining_template_errors(self._templates):
+                wait_for_charts = self.start_charts()
+                context = replace(self._context, medium="pdf")
+                document = whole_document(context, self._summary, self._room_on_paper(context))
+                attached = {pdf.RESULT_NAME: json.encoded(context.of_rows.result), **self._attached}
+                self._setting = cache(pdf.start(self._layouts, document, wait_for_charts(), attached, self._press))
         return self._setting
 
     def pdf(self) -> bytes:
         with explaining_template_errors(self._templates):
             return self.start_pdf()()
-
-    def _started_pdf(self) -> Callable[[], bytes]:
-        with explaining_template_errors(self._templates):
-            wait_for_charts = self.start_charts()
-            context = replace(self._context, medium="pdf")
-            document = whole_document(context, self._summary, self._room_on_paper(context))
-            attached = {pdf.RESULT_NAME: json.encoded(context.of_rows.result), **self._attached}
-            return pdf.start(self._layouts, document, wait_for_charts(), attached, self._press)
 
     def docx(self) -> bytes:
         with explaining_template_errors(self._templates):

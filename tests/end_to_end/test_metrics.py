@@ -6,7 +6,7 @@ from scipy.special import softmax
 from sklearn import metrics as sk
 
 import reportgen
-from reportgen.core.data import ranking, score_blocks, tally
+from reportgen.core.data import ranking, score_blocks, tally, threads
 from reportgen.core.metrics.catalogue import catalogue
 from tests.core import oracles
 from tests.support import counts, figures, values
@@ -115,6 +115,7 @@ def test_working_in_pieces_changes_nothing(monkeypatch):
     whole = reportgen.evaluate(**arrays).result
     for module in (tally, ranking, score_blocks):
         monkeypatch.setattr(module, "CHUNK", 256)
+    monkeypatch.setattr(threads, "WORTH_A_THREAD", 64)
     pieces = reportgen.evaluate(**arrays).result
     assert figures(pieces)[:4] == figures(whole)[:4] and pieces.scores.thresholds == whole.scores.thresholds
     for metric, e in whole.metrics.items():

@@ -5,6 +5,9 @@ import numpy as np
 from reportgen.core.data.tally import Bools, Codes, Floats
 from reportgen.core.result import Amount
 
+ROUNDING = 1e-12
+"""Figures that differ by less are equal but for floating point."""
+
 
 def ratio(top: Floats | float, bottom: Floats | float, otherwise: float = np.nan) -> Floats:
     """top / bottom, and `otherwise` wherever the bottom is not above 0."""

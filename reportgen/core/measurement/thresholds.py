@@ -3,7 +3,7 @@
 import numpy as np
 from msgspec.structs import replace
 
-from reportgen.core.data.arithmetic import amount
+from reportgen.core.data.arithmetic import ROUNDING, amount
 from reportgen.core.data.cases import Cases, reaches
 from reportgen.core.data.ranking import Ranking
 from reportgen.core.data.table import Table
@@ -15,8 +15,6 @@ from reportgen.core.metrics.label_kinds import Share
 from reportgen.core.metrics.shares import F1, NPV, PRECISION, RECALL, SPECIFICITY
 from reportgen.core.result import Costs, Purpose, Threshold
 from reportgen.settings import Settings
-
-ROUNDING = 1e-12
 
 
 def thresholds(ranking: Ranking, cases: Cases, settings: Settings, costs: Costs | None) -> list[Threshold]:

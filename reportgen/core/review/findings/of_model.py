@@ -1,5 +1,6 @@
 """Checks of the model as a whole: its skill, its answers and its scores."""
 
+from reportgen.core.data.arithmetic import ROUNDING
 from reportgen.core.metrics.of_scores import ECE, ROC_AUC
 from reportgen.core.metrics.shares import ACCURACY
 from reportgen.core.review.findings.evidence import MATERIAL_SHARE, Concern, FindingEvidence, ReadingEvidence
@@ -9,7 +10,6 @@ IMBALANCED = 0.7
 """The commonest class's share of the cases. With many classes, less will do."""
 FEW_AVOIDED = 0.7
 """The share of a fixed answer's mistakes that a model still makes."""
-ROUNDING = 1e-12
 
 
 def _accuracy_and_commonest_share(evidence: FindingEvidence) -> tuple[float, float] | None:

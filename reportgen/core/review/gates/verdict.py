@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from reportgen.core.data.arithmetic import ROUNDING
 from reportgen.core.result import Gate
 from reportgen.core.review.allowances import beyond_allowance
 from reportgen.core.review.gates.coverage import Covered, Figure, covered_by
@@ -13,8 +14,6 @@ from reportgen.core.review.gates.soundness import Flaw, first_flaw
 from reportgen.core.review.rules import Rule
 from reportgen.core.review.withheld import Forced
 from reportgen.settings import Settings
-
-ROUNDING = 1e-12
 
 
 def verdict_of(gates: list[Gate]) -> Literal["pass", "fail"] | None:
